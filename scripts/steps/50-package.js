@@ -1,0 +1,22 @@
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+rmSync("dist/chunks", { recursive: true, force: true });
+// What the root import needs is bundled, so that a plain <script type="module"> can load it.
+await build({
+  entryPoints: { index: "src/index.ts", io: "src/io/index.ts", plot: "src/plot/index.ts", cli: "src/cli/main.ts" },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  target: "es2022",
+  external: ["node:*", ...Object.keys(dependencies)],
+  define: { NEARKIN_VERSION: JSON.stringify(version) },
+  logLevel: "warning",
+});
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,10 @@
+export * from "./analysis/index.js";
+export { type ErrorCode, NearkinError } from "./core/errors.js";
+export type { Float64Matrix, Matrix, Rows } from "./core/matrix.js";
+export type { WorkOptions } from "./core/options.js";
+export type * from "./metrics/types.js";
+export * from "./models/index.js";
+export * from "./positions/index.js";
+export * from "./scaling/index.js";
+export type * from "./search/types.js";
+export type { Cell, Column, Table } from "./table/table.js";

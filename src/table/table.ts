@@ -1,0 +1,33 @@
+/** A value as the user gave it. From a text file it is always a string, so `007` stays `007`. */
+export type Cell = string | number | boolean;
+
+export type ColumnType = "number" | "boolean" | "text";
+
+/** A column's different values, in order of first appearance, and which one each row holds. */
+export interface Categories {
+  labels: readonly Cell[];
+  /** An index into `labels`, or −1 for a gap. */
+  codes: Int32Array;
+}
+
+export interface Column {
+  readonly name: string;
+  readonly type: ColumnType;
+  /** How many cells are gaps. */
+  readonly missing: number;
+  /** The values, with NaN for a gap and 1 and 0 for yes and no. Throws at a cell that is no number, naming its place. */
+  numbers(): Float64Array;
+  categories(): Categories;
+  /** The cell as it came in, for passing through. A gap keeps its spelling, or is null where it had none. */
+  cell(row: number): Cell | null;
+}
+
+/** Named, typed columns of equal length. */
+export interface Table {
+  readonly rows: number;
+  readonly columns: readonly Column[];
+  /** The column that the file marks as row names, as R and pandas write them. */
+  readonly rowNames?: Column;
+  /** Where a row is, for messages: "line 12 of birds.csv", or "row 11". */
+  place(row: number): string;
+}

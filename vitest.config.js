@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, options) => ({ test: { name, include: [include], testTimeout: 60_000, ...options } });
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", "test/**/*.test.ts", { exclude: ["test/browser/**", "test/spark/**"] }),
+      project("browser", "test/browser/**/*.test.ts", { hookTimeout: 120_000, fileParallelism: false }),
+      project("spark", "test/spark/**/*.test.ts", { testTimeout: 600_000, fileParallelism: false }),
+    ],
+  },
+});
