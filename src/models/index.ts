@@ -1,1 +1,2 @@
-export {};
+export type * from "./evaluation-types.js";
+export type * from "./types.js";
