@@ -15,7 +15,10 @@ export interface Column {
   readonly type: ColumnType;
   /** How many cells are gaps. */
   readonly missing: number;
-  /** The values, with NaN for a gap and 1 and 0 for yes and no. Throws at a cell that is no number, naming its place. */
+  /**
+   * The values, with NaN for a gap and 1 and 0 for yes and no. Throws at a cell that is no number, naming its place:
+   * a column of numbers with a stray word in it is still of type "number". The array is shared, so never write to it.
+   */
   numbers(): Float64Array;
   categories(): Categories;
   /** The cell as it came in, for passing through. A gap keeps its spelling, or is null where it had none. */
@@ -26,8 +29,12 @@ export interface Column {
 export interface Table {
   readonly rows: number;
   readonly columns: readonly Column[];
-  /** The column that the file marks as row names, as R and pandas write them. */
+  /** The column that the file marks as row names, as R and pandas write them. It is one of `columns`. */
   readonly rowNames?: Column;
+  /** The columns had no names, and are called column1, column2 and so on. */
+  readonly headerless?: boolean;
+  /** The file's name, for messages. */
+  readonly source?: string;
   /** Where a row is, for messages: "line 12 of birds.csv", or "row 11". */
   place(row: number): string;
 }
