@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { inferSchema, initParser } from "udsv";
+import Papa from "papaparse";
 
 const text = readFileSync(createRequire(import.meta.url).resolve("@observablehq/sample-datasets/penguins.csv"), "utf8");
 const measured = (cell) => (cell === "NaN" ? null : Number(cell));
-const rows = initParser(inferSchema(text))
-  .stringArrs(text)
+const rows = Papa.parse(text.trim())
+  .data.slice(1)
   .map(([species, island, billLength, billDepth, flipperLength, mass, sex]) => [
     species,
     island,
