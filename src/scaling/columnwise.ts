@@ -1,0 +1,110 @@
+import quickselect from "quickselect";
+import { NearkinError } from "../core/errors.js";
+import { createMatrix, type Float64Matrix, type Matrix, type Rows, toMatrix } from "../core/matrix.js";
+import { columnMoments, columnRanges, isConstant, type Moments, type Ranges } from "./moments.js";
+
+export const COLUMNWISE_METHODS = ["standard", "minmax", "robust"] as const;
+export type ColumnwiseMethod = (typeof COLUMNWISE_METHODS)[number];
+
+/** Each value becomes (value − center) / scale. A column with no spread has a scale of 1. */
+export interface ColumnScaling {
+  center: Float64Array;
+  scale: Float64Array;
+}
+
+/** NaN is skipped. */
+export function fitColumns(matrix: Matrix, method: ColumnwiseMethod): ColumnScaling {
+  if (method === "standard") return standardScaling(columnMoments(matrix));
+  return method === "minmax" ? rangeScaling(columnRanges(matrix)) : quartileScaling(matrix);
+}
+
+function standardScaling(moments: Moments): ColumnScaling {
+  checkRanges(moments);
+  const { means, deviations, counts } = moments;
+  return { center: means, scale: deviations.map((deviation, j) => deviation * Math.sqrt(1 - 1 / counts[j]) || 1) };
+}
+
+function rangeScaling(ranges: Ranges): ColumnScaling {
+  checkRanges(ranges);
+  const { minima, maxima } = ranges;
+  return {
+    center: minima,
+    scale: minima.map((minimum, j) => (isConstant(minimum, maxima[j]) ? 1 : maxima[j] - minimum)),
+  };
+}
+
+function quartileScaling({ data, rows, columns }: Matrix): ColumnScaling {
+  const [lower, center, upper] = [0, 1, 2].map(() => new Float64Array(columns));
+  const buffer = new Float64Array(rows);
+  for (let column = 0; column < columns; column++) {
+    let count = 0;
+    for (let at = column; at < data.length; at += columns) if (!Number.isNaN(data[at])) buffer[count++] = data[at];
+    if (count === 0) continue;
+    const values = buffer.subarray(0, count);
+    center[column] = quantile(values, 0.5);
+    lower[column] = quantile(values, 0.25);
+    upper[column] = quantile(values, 0.75);
+  }
+  return { center, scale: rangeScaling({ minima: lower, maxima: upper }).scale };
+}
+
+/** Interpolates between the two nearest ranks, as NumPy does. Reorders the values. */
+function quantile(values: Float64Array, fraction: number): number {
+  const position = fraction * (values.length - 1);
+  const rank = Math.floor(position);
+  quickselect(values as unknown as number[], rank);
+  if (rank === position) return values[rank];
+  let next = values[rank + 1];
+  for (let i = rank + 2; i < values.length; i++) if (values[i] < next) next = values[i];
+  return values[rank] + (position - rank) * (next - values[rank]);
+}
+
+export function checkRanges({ minima, maxima }: Ranges, line = "Column"): void {
+  const at = minima.findIndex((minimum, j) => !Number.isFinite(maxima[j] - minimum));
+  if (at >= 0) {
+    throw new NearkinError(
+      "BAD_VALUE",
+      `${line} ${at} spans more than the largest number, 1.8e308, so it cannot be scaled. Check it for values that stand for gaps.`,
+    );
+  }
+}
+
+/** NaN stays NaN. `target` may be the matrix itself. */
+export function scaleColumns(
+  { data, rows, columns }: Matrix,
+  { center, scale }: ColumnScaling,
+  target: Float64Matrix = createMatrix(rows, columns),
+): Float64Matrix {
+  const scaled = target.data;
+  for (let at = 0; at < data.length; ) {
+    for (let column = 0; column < columns; column++, at++) scaled[at] = (data[at] - center[column]) / scale[column];
+  }
+  return target;
+}
+
+export function unscaleColumns({ data, rows, columns }: Matrix, { center, scale }: ColumnScaling): Float64Matrix {
+  const restored = new Float64Array(data.length);
+  for (let at = 0; at < data.length; ) {
+    for (let column = 0; column < columns; column++, at++) restored[at] = data[at] * scale[column] + center[column];
+  }
+  return { data: restored, rows, columns };
+}
+
+/** Stretches each row on its own to run from 0 to 1, as for images of differing exposure. A flat row becomes 0. */
+export function minmaxRows(rows: Rows): Float64Matrix {
+  const { data, rows: count, columns } = toMatrix(rows, "the rows");
+  const minima = new Float64Array(count).fill(Number.POSITIVE_INFINITY);
+  const maxima = new Float64Array(count).fill(Number.NEGATIVE_INFINITY);
+  const scaled = createMatrix(count, columns);
+  for (let row = 0; row < count; row++) {
+    const [start, end] = [row * columns, (row + 1) * columns];
+    for (let at = start; at < end; at++) {
+      if (data[at] < minima[row]) minima[row] = data[at];
+      if (data[at] > maxima[row]) maxima[row] = data[at];
+    }
+    if (isConstant(minima[row], maxima[row])) continue;
+    for (let at = start; at < end; at++) scaled.data[at] = (data[at] - minima[row]) / (maxima[row] - minima[row]);
+  }
+  checkRanges({ minima, maxima }, "Row");
+  return scaled;
+}
