@@ -1,1 +1,10 @@
-export {};
+export { type Axis, parseAngle } from "./angle.js";
+export type { Frame } from "./frames.js";
+export {
+  type Angle,
+  convertFrame,
+  type EarthPosition,
+  type Position,
+  positionRows,
+  type SkyPosition,
+} from "./position.js";
