@@ -30,13 +30,13 @@ export function tableFromObjects(objects: readonly object[], what: string): Tabl
   const columns = [...cellsByKey(objects, (row) => `row ${row} of ${what}`)];
   return {
     rows: objects.length,
-    columns: columns.map(([name, cells]) => new CellColumn(name, cells, { place: placeByNumber })),
+    columns: columns.map(([name, cells]) => columnFromValues(name, cells)),
     place: placeByNumber,
   };
 }
 
-export function cellsByKey(objects: readonly unknown[], place: (row: number) => string): Map<string, (Cell | null)[]> {
-  const columns = new Map<string, (Cell | null)[]>();
+export function cellsByKey(objects: readonly unknown[], place: (row: number) => string): Map<string, unknown[]> {
+  const columns = new Map<string, unknown[]>();
   for (let row = 0; row < objects.length; row++) {
     const object = objects[row] as Record<string, unknown>;
     if (typeof object !== "object" || object === null || isList(object)) {
@@ -51,7 +51,7 @@ export function cellsByKey(objects: readonly unknown[], place: (row: number) => 
         cells = new Array(objects.length).fill(null);
         columns.set(key, cells);
       }
-      cells[row] = toCell(object[key]);
+      cells[row] = object[key];
     }
   }
   return columns;
@@ -74,7 +74,7 @@ export function tableFromRows(given: Rows, what: string): Table {
 
 /** One column, such as a target given as an array. */
 export function columnFromValues(name: string, values: ArrayLike<unknown>): Column {
-  return new CellColumn(name, Array.from(values, toCell), { place: placeByNumber });
+  return new CellColumn(name, { length: values.length, at: (row) => toCell(values[row]) }, { place: placeByNumber });
 }
 
 export function toCell(value: unknown): Cell | null {

@@ -17,7 +17,7 @@ export interface Conventions {
   notNa?: readonly string[];
   /** The mark that every column uses. */
   decimal?: DecimalMark;
-  /** The mark for a column whose own cells read either way; null if nothing tells. The default is a point. */
+  /** The mark for a column whose own cells read either way; without one, 1,234 is in doubt, and with null so is 1.234. */
   likelyDecimal?: DecimalMark | null;
 }
 
@@ -26,6 +26,7 @@ interface Reading {
   missing: number;
   /** Absent where the column is plainly text, unless numbers were asked for. */
   values?: Float64Array;
+  mark?: DecimalMark;
   /** Why `values` cannot be used. */
   fault?: string;
 }
@@ -35,28 +36,36 @@ const WORDS_ENOUGH = 1000;
 /** Words up to this share of a column of whole numbers are mistakes in it. More, and it is a column of codes. */
 const STRAY_SHARE = 0.2;
 const CODE_SHARE = 0.1;
+const USUAL_GAPS = new Set(GAPS);
 const MOST_TRUTH_SPELLINGS = 16;
 
 /** A column that keeps its cells as they came, and works out its type and values when they are first asked for. */
 export class CellColumn implements Column {
   readonly name: string;
+  readonly heading?: string;
+  /** Set before the column is first used, this makes labels of whatever it holds. */
+  asText = false;
   private readonly cells: Cells;
   private readonly conventions: Conventions;
-  private readonly asText: boolean;
   private readonly gaps: Set<string>;
   private reading?: Reading;
   private coded?: Categories;
 
-  constructor(name: string, cells: Cells, conventions: Conventions, asText = false) {
+  constructor(name: string, cells: Cells, conventions: Conventions, heading?: string) {
     this.name = name;
     this.cells = cells;
     this.conventions = conventions;
-    this.asText = asText;
-    this.gaps = new Set([...GAPS.filter((gap) => !conventions.notNa?.includes(gap)), ...(conventions.na ?? [])]);
+    this.heading = heading;
+    const { na, notNa } = conventions;
+    this.gaps = na || notNa ? new Set([...GAPS.filter((gap) => !notNa?.includes(gap)), ...(na ?? [])]) : USUAL_GAPS;
   }
 
   get type(): ColumnType {
     return this.read().type;
+  }
+
+  get decimal(): DecimalMark | undefined {
+    return this.read().mark;
   }
 
   get missing(): number {
@@ -121,8 +130,8 @@ export class CellColumn implements Column {
     const words = labels.length > MOST_TRUTH_SPELLINGS ? [] : labels.map(String).filter((w) => !isGapAmongNumbers(w));
     const truths = !this.asText && words.length > 0 && truthValues(words);
     if (truths) {
-      const valueOf = labels.map((label) => truths[words.indexOf(String(label))] ?? Number.NaN);
-      const values = new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : valueOf[code]));
+      const truthOf = labels.map((label) => truths[words.indexOf(String(label))] ?? Number.NaN);
+      const values = new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : truthOf[code]));
       return { type: "boolean", missing: values.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0), values };
     }
     this.coded = coded;
@@ -162,12 +171,12 @@ export class CellColumn implements Column {
     const numeric = (words + gapWords === 0 || fewWords) && codes <= CODE_SHARE * numbers;
     if (!numeric && Number.isFinite(patience)) return undefined;
     const fault = firstStray >= 0 ? this.strayFault(firstStray) : doubt >= 0 ? this.doubtFault(doubt) : undefined;
-    return { type: "number", missing: values.length - numbers - words, values, fault };
+    return { type: "number", missing: values.length - numbers - words, values, mark, fault };
   }
 
   /** The column's own cells decide. `doubt` is a row that reads two ways when nothing does, or else −1. */
   private decimalMark(): { mark: DecimalMark; doubt: number } {
-    const { decimal, likelyDecimal = "." } = this.conventions;
+    const { decimal, likelyDecimal } = this.conventions;
     if (decimal) return { mark: decimal, doubt: -1 };
     const votes = { ".": 0, ",": 0 };
     let doubt = -1;
@@ -178,7 +187,7 @@ export class CellColumn implements Column {
       const mark = markOf(cell.trim());
       if (mark === undefined) words += Number(cell.charCodeAt(0) > 64 && !this.gaps.has(cell));
       else if (mark !== "either") votes[mark]++;
-      else if (doubt < 0) doubt = row;
+      else if (doubt < 0 && (likelyDecimal === null || cell.includes(","))) doubt = row;
     }
     if (votes["."] !== votes[","]) return { mark: votes["."] > votes[","] ? "." : ",", doubt: -1 };
     return { mark: likelyDecimal ?? ".", doubt: likelyDecimal ? -1 : doubt };

@@ -102,3 +102,9 @@ export function markOf(text: string): DecimalMark | "either" | undefined {
 export function isCode(text: string): boolean {
   return (text.length > 15 || (text.length > 1 && text.charCodeAt(0) === 48)) && /^\d+$/.test(text);
 }
+
+/** Whether the text is a finite number under either decimal mark. */
+export function isNumber(text: string): boolean {
+  const bare = text.trim();
+  return Number.isFinite(parseNumber(bare, ".")) || Number.isFinite(parseNumber(bare, ","));
+}

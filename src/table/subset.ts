@@ -19,6 +19,7 @@ export function subsetColumn(column: Column, rows: ArrayLike<number>): Column {
   let missing: number | undefined;
   const subset: Column = {
     name: column.name,
+    heading: column.heading,
     get type() {
       return column.type;
     },

@@ -12,7 +12,11 @@ export interface Categories {
 
 export interface Column {
   readonly name: string;
+  /** The name as the file has it, which may be padded, repeated or empty. */
+  readonly heading?: string;
   readonly type: ColumnType;
+  /** The decimal mark of a column of numbers that came from text. */
+  readonly decimal?: "." | ",";
   /** How many cells are gaps. */
   readonly missing: number;
   /**

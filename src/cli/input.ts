@@ -1,0 +1,62 @@
+import { NearkinError } from "../core/errors.js";
+import { readInBatches, readWhole } from "../io/read.js";
+import { openSource, type Source } from "../io/source.js";
+import type { FileTable, ReadOptions } from "../io/types.js";
+import { type Flags, readOptions } from "./flags.js";
+import { note, progress } from "./messages.js";
+import { protectInput } from "./sink.js";
+
+/** A file whose every row matters, as when rows pass through to the output. A row of the wrong width is an error. */
+export function readInput(input: string | Source, flags: Flags): Promise<FileTable> {
+  return read(input, optionsFor(flags, "error"));
+}
+
+/** A file to learn from or search in. A rare row of the wrong width is left out, with a note. */
+export function readReference(input: string | Source, flags: Flags): Promise<FileTable> {
+  return read(input, optionsFor(flags, "skip-rare"));
+}
+
+/** One or more tables with the same columns, in bounded memory. */
+export async function* readBatches(
+  input: string | Source,
+  flags: Flags,
+  batchRows?: number,
+): AsyncGenerator<FileTable> {
+  const source = await open(input);
+  const report = reporter(source, "Working through");
+  const said = new Set<string>();
+  for await (const batch of readInBatches(source, optionsFor(flags, "error"), batchRows)) {
+    note(...batch.notes.filter((text) => !said.has(text)).map((text) => `${source.name}: ${text}`));
+    for (const text of batch.notes) said.add(text);
+    yield batch;
+    report();
+  }
+}
+
+async function read(input: string | Source, options: ReadOptions): Promise<FileTable> {
+  const source = await open(input);
+  const table = await readWhole(source, options, reporter(source, "Reading"));
+  note(...table.notes.map((text) => `${source.name}: ${text}`));
+  return table;
+}
+
+function optionsFor(flags: Flags, badRows: ReadOptions["badRows"]): ReadOptions {
+  return { ...readOptions(flags), badRows: flags.skipBadRows ? "skip" : badRows };
+}
+
+async function open(input: string | Source): Promise<Source> {
+  if (typeof input !== "string") return input;
+  if (input === "-" && process.stdin.destroyed) {
+    throw new NearkinError(
+      "BAD_OPTION",
+      "Standard input can be read only once. Name a file in place of one of the dashes.",
+    );
+  }
+  protectInput(input);
+  return openSource(input);
+}
+
+function reporter(source: Source, verb: string): () => void {
+  const report = progress(`${verb} the file`);
+  return () => report?.(source.progress() ?? 0, 1);
+}

@@ -1,0 +1,33 @@
+import { extname } from "node:path";
+import { NearkinError } from "../core/errors.js";
+import { csvFormat, jsonFormat, type OutputColumn, type RowFormat } from "../io/write.js";
+import type { Flags } from "./flags.js";
+import { withSink } from "./sink.js";
+
+export type WriteRows = (count: number, columns: readonly OutputColumn[]) => void;
+
+/** Writes a model, a picture, a page or a summary. With no path, or "-", it goes to standard output. */
+export function writeOutput(path: string | undefined, content: string | Uint8Array): Promise<void> {
+  return withSink(path, (write) => write(content));
+}
+
+/** Writes the rows that `produce` gives, in one call or many, where and how the flags say. */
+export function writeRows(flags: Flags, produce: (write: WriteRows) => void | Promise<void>): Promise<void> {
+  const format = rowFormat(flags);
+  return withSink(flags.output, async (write) => {
+    await produce((count, columns) => format.rows(count, columns, write));
+    write(format.end());
+  });
+}
+
+function rowFormat({ output = "", json }: Flags): RowFormat {
+  const ending = extname(output).toLowerCase();
+  if ([".xlsx", ".xls", ".parquet", ".npy", ".gz", ".zip"].includes(ending)) {
+    throw new NearkinError(
+      "BAD_OPTION",
+      `Rows cannot be written as ${ending}. End the name in .csv, .tsv, .json or .jsonl.`,
+    );
+  }
+  if (ending === ".jsonl" || ending === ".ndjson") return jsonFormat(true);
+  return json || ending === ".json" ? jsonFormat(false) : csvFormat(ending === ".tsv" ? "\t" : ",");
+}

@@ -1,0 +1,102 @@
+import Papa from "papaparse";
+import { isNumber } from "../table/spelling.js";
+import { isBlank, isComment, usualWidth } from "./layout.js";
+
+/** How the cells of a line are set apart. */
+export interface Dialect {
+  /** For messages: "commas". */
+  name: string;
+  delimiter: string;
+  /** Any run of spaces and tabs is one delimiter. */
+  aligned?: boolean;
+  /** Quote marks are ordinary characters. */
+  unquoted?: boolean;
+}
+
+export interface Tokens {
+  records: string[][];
+  /** How much of the text they took. The rest is a record that has not ended. */
+  used: number;
+  /** The first record whose quote marks are broken. */
+  broken?: number;
+}
+
+const ALIGNED: Dialect = { name: "spaces", delimiter: " ", aligned: true };
+const ONE_COLUMN: Dialect = { name: "line ends alone", delimiter: "\0" };
+/** Of two that fit equally well the earlier wins: a comma is likelier than a tab to stand inside a cell. */
+const DIALECTS: Dialect[] = [
+  { name: "tabs", delimiter: "\t" },
+  { name: "tabs", delimiter: "\t", unquoted: true },
+  { name: "semicolons", delimiter: ";" },
+  { name: "semicolons", delimiter: "; " },
+  { name: "commas", delimiter: "," },
+  { name: "commas", delimiter: ", " },
+  { name: "bars", delimiter: "|" },
+  ALIGNED,
+  { name: "single spaces", delimiter: " " },
+];
+const LINES_JUDGED = 100;
+const CELLS_JUDGED = 30;
+
+/** Splits text that ends in "\n" into records. */
+export function tokenize(text: string, { delimiter, aligned, unquoted }: Dialect): Tokens {
+  const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: unquoted });
+  const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(
+    aligned ? text.replaceAll("\t", " ") : text,
+    0,
+    true,
+  );
+  if (text.includes("\r")) {
+    for (const record of data) {
+      const last = record.length - 1;
+      while (record[last].endsWith("\r")) record[last] = record[last].slice(0, -1);
+    }
+  }
+  const records = aligned ? data.map((record) => record.filter((cell) => cell !== "")) : data;
+  return { records, used: data.length === 0 ? 0 : meta.cursor, broken: errors[0]?.row };
+}
+
+export function dialectWith(delimiter: string): Dialect {
+  return DIALECTS.find((dialect) => dialect.delimiter === delimiter) ?? { name: JSON.stringify(delimiter), delimiter };
+}
+
+/** The dialect under which the first lines agree best in width and hold the most numbers. */
+export function detectDialect(sample: string): Dialect {
+  const lines = sample.split("\n").filter((line) => line.trim() !== "");
+  const uncommented = lines.filter(
+    (line, i) => !isComment([line]) || (i + 1 < lines.length && !isComment([lines[i + 1]])),
+  );
+  const text = `${(uncommented.length > 1 ? uncommented : lines).slice(0, LINES_JUDGED).join("\n")}\n`;
+  if (isListOfNumbers(uncommented.slice(0, LINES_JUDGED))) return ONE_COLUMN;
+  let [best, bestScore] = [ONE_COLUMN, 0];
+  for (const dialect of DIALECTS) {
+    const score = text.includes(dialect.delimiter) || dialect.aligned ? scoreOf(text, dialect) : 0;
+    if (score > bestScore) [best, bestScore] = [dialect, score];
+  }
+  return best;
+}
+
+/** One name above numbers such as 1,5 is one column, and not two with a name missing. */
+function isListOfNumbers([first = "", ...rest]: string[]): boolean {
+  return (
+    !/[,;\t|]/.test(first) &&
+    rest.length > 0 &&
+    rest.every((line) => !/\s/.test(line.trim()) && (isNumber(line) || !/[,;|]/.test(line)))
+  );
+}
+
+function scoreOf(text: string, dialect: Dialect): number {
+  const { records: all, broken } = tokenize(text, dialect);
+  const records = all.filter((record) => !isBlank(record));
+  const width = usualWidth(records.filter((record) => record.length > 1));
+  const agreeing = records.filter((record) => record.length === width);
+  if (agreeing.length === 0) return 0;
+  const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED));
+  const numbers = cells.filter(isNumber).length / cells.length;
+  const share = agreeing.length / records.length;
+  const spaces = dialect.delimiter === " ";
+  // Spaces also stand between the words of one column of names, and any mark can turn up in a few of them.
+  if (numbers === 0 && (spaces ? share < 1 : share < 0.5 && records[0].length === 1)) return 0;
+  const flaws = Number(spaces) + Number(broken !== undefined) + Number(cells.some((cell) => /^ +".*/.test(cell)));
+  return share * (1 + numbers) * 0.85 ** flaws;
+}

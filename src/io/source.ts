@@ -1,0 +1,135 @@
+import { createReadStream, fstatSync, statSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { NearkinError } from "../core/errors.js";
+import { badFile, LIMITS, tooLarge } from "./limits.js";
+import { formatOf, PIECE } from "./parse.js";
+
+/** A file or standard input, unpacked if it is gzipped. It can be read once. */
+export interface Source {
+  name: string;
+  /** The first bytes, from which the format is told. */
+  head: Uint8Array;
+  /** Set for a plain file on disk, which can also be read at any offset. */
+  file?: { path: string; size: number };
+  /** How much has been read, from 0 to 1. Undefined for a pipe. */
+  progress(): number | undefined;
+  chunks(): AsyncGenerator<Uint8Array>;
+  bytes(limit?: number): Promise<Buffer>;
+  close(): void;
+}
+
+const HEAD_SIZE = 1024;
+
+/** "no such file or directory", without Node's codes and call names. */
+export function reasonOf(error: unknown): string {
+  const { errno, syscall, message } = error as NodeJS.ErrnoException;
+  return (syscall && getSystemErrorMap().get(errno as number)?.[1]) || message;
+}
+
+/** `path` may be "-" for standard input. */
+export async function openSource(path: string, name = path === "-" ? "standard input" : path): Promise<Source> {
+  const failure = (error: unknown): Error => {
+    if (error instanceof NearkinError) return error;
+    const damaged = String((error as NodeJS.ErrnoException).code).startsWith("Z_");
+    return badFile(
+      `Cannot read ${name}: ${reasonOf(error)}. ${damaged ? "It is cut short or damaged, so copy it again" : "Check the path"}.`,
+      error,
+    );
+  };
+  try {
+    const stats = path === "-" ? fstatSync(0) : statSync(path);
+    if (stats.isDirectory()) throw badFile(`Cannot read ${name}, which is a folder. Name a file.`);
+    const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 16 * PIECE });
+    let [head, rest] = await peek(stream);
+    const packed = formatOf(head) === "gzip";
+    if (packed) [head, rest] = await peek(await gunzip(rest));
+
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      try {
+        yield* rest;
+      } catch (error) {
+        throw failure(error);
+      } finally {
+        stream.destroy();
+      }
+    }
+    return {
+      name,
+      head,
+      file: stats.isFile() && path !== "-" && !packed ? { path, size: stats.size } : undefined,
+      progress: () => (stats.isFile() ? stream.bytesRead / stats.size : undefined),
+      chunks,
+      bytes: (limit = LIMITS.buffer) => collect(chunks(), limit, name),
+      close: () => void stream.destroy(),
+    };
+  } catch (error) {
+    throw failure(error);
+  }
+}
+
+/** The first bytes, and then all the bytes from the start. */
+async function peek(stream: AsyncIterable<Uint8Array>): Promise<[Uint8Array, AsyncIterable<Uint8Array>]> {
+  const iterator = stream[Symbol.asyncIterator]();
+  let head = Buffer.alloc(0);
+  while (head.length < HEAD_SIZE) {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    head = Buffer.concat([head, value]);
+  }
+  async function* all(): AsyncGenerator<Uint8Array> {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return [head, all()];
+}
+
+async function gunzip(packed: AsyncIterable<Uint8Array>): Promise<AsyncIterable<Uint8Array>> {
+  const [{ createGunzip }, { pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
+  // A failure reaches whoever reads the result.
+  return pipeline(packed, createGunzip({ chunkSize: 4 * PIECE }), () => {});
+}
+
+async function collect(chunks: AsyncIterable<Uint8Array>, limit: number, name: string): Promise<Buffer> {
+  const parts = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit)
+      throw tooLarge(`The size of ${name}`, limit, "byte", "Split it, or save it as CSV or as a plain Parquet file");
+    parts.push(chunk);
+  }
+  return Buffer.concat(parts);
+}
+
+/** A source that can be read at any offset. What is not a plain file on disk is first read into memory. */
+export interface Seekable {
+  size: number;
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+export async function seekable(source: Source): Promise<Seekable> {
+  if (!source.file) {
+    const bytes = await source.bytes();
+    return { size: bytes.length, read: async (start, end) => bytes.subarray(start, end) };
+  }
+  const { path, size } = source.file;
+  return {
+    size,
+    async read(start, end) {
+      const bytes = new Uint8Array(Math.min(end, size) - start);
+      let at = 0;
+      if (bytes.length === 0) return bytes;
+      for await (const chunk of createReadStream(path, {
+        start,
+        end: start + bytes.length - 1,
+        highWaterMark: 64 * PIECE,
+      })) {
+        bytes.set(chunk, at);
+        at += chunk.length;
+      }
+      if (at < bytes.length)
+        throw badFile(`Cannot read ${source.name}, which grew shorter while it was read. Try again.`);
+      return bytes;
+    },
+  };
+}
