@@ -55,8 +55,8 @@ function eigenOfWide(standardized: Float64Matrix): Eigen {
 }
 
 function withoutRounding({ values, vectors }: Eigen, deviations: Float64Array, means: Float64Array): Spectrum {
-  // Far from zero the values themselves are coarse: this is the most that storing one moves it, in deviations.
-  const coarseness = deviations.map((deviation, j) => deviation && ((Number.EPSILON / 2) * means[j]) / deviation);
+  // Far from zero the values are coarse: this is the most that rounding one and its mean moves it, in deviations.
+  const coarseness = deviations.map((deviation, j) => deviation && (Number.EPSILON * means[j]) / deviation);
   const kept = [...values.keys()].filter((k) => {
     const noise = rowOf(vectors, k).map((entry, j) => entry * coarseness[j]);
     return values[k] > NEGLIGIBLE * values[0] + dot(noise, noise);
