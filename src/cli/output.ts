@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { NearkinError } from "../core/errors.js";
+import { TextBuffer } from "../io/text-buffer.js";
 import { csvFormat, jsonFormat, type OutputColumn, type RowFormat } from "../io/write.js";
 import type { Flags } from "./flags.js";
 import { withSink } from "./sink.js";
@@ -13,14 +14,14 @@ export function writeOutput(path: string | undefined, content: string | Uint8Arr
 
 /** Writes the rows that `produce` gives, in one call or many, where and how the flags say. */
 export function writeRows(flags: Flags, produce: (write: WriteRows) => void | Promise<void>): Promise<void> {
-  const format = rowFormat(flags);
   return withSink(flags.output, async (write) => {
-    await produce((count, columns) => format.rows(count, columns, write));
-    write(format.end());
+    const format = rowFormat(flags, new TextBuffer(write));
+    await produce(format.rows);
+    format.end();
   });
 }
 
-function rowFormat({ output = "", json }: Flags): RowFormat {
+function rowFormat({ output = "", json }: Flags, out: TextBuffer): RowFormat {
   const ending = extname(output).toLowerCase();
   if ([".xlsx", ".xls", ".parquet", ".npy", ".gz", ".zip"].includes(ending)) {
     throw new NearkinError(
@@ -28,6 +29,6 @@ function rowFormat({ output = "", json }: Flags): RowFormat {
       `Rows cannot be written as ${ending}. End the name in .csv, .tsv, .json or .jsonl.`,
     );
   }
-  if (ending === ".jsonl" || ending === ".ndjson") return jsonFormat(true);
-  return json || ending === ".json" ? jsonFormat(false) : csvFormat(ending === ".tsv" ? "\t" : ",");
+  if (ending === ".jsonl" || ending === ".ndjson") return jsonFormat(out, true);
+  return json || ending === ".json" ? jsonFormat(out, false) : csvFormat(out, ending === ".tsv" ? "\t" : ",");
 }

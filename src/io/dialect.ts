@@ -40,7 +40,8 @@ const CELLS_JUDGED = 30;
 
 /** Splits text that ends in "\n" into records. */
 export function tokenize(text: string, { delimiter, aligned, unquoted }: Dialect): Tokens {
-  const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: unquoted });
+  // Its "fast mode" ignores quote marks, and is in fact the slower of the two.
+  const parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: unquoted ?? false });
   const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(
     aligned ? text.replaceAll("\t", " ") : text,
     0,
@@ -86,14 +87,16 @@ function isListOfNumbers([first = "", ...rest]: string[]): boolean {
 }
 
 function scoreOf(text: string, dialect: Dialect): number {
-  const { records: all, broken } = tokenize(text, dialect);
+  const { records: all, used, broken } = tokenize(text, dialect);
   const records = all.filter((record) => !isBlank(record));
   const width = usualWidth(records.filter((record) => record.length > 1));
   const agreeing = records.filter((record) => record.length === width);
   if (agreeing.length === 0) return 0;
-  const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED));
-  const numbers = cells.filter(isNumber).length / cells.length;
-  const share = agreeing.length / records.length;
+  const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED)).filter((cell) => cell !== "");
+  const numbers = cells.filter(isNumber).length / (cells.length || 1);
+  // A quote mark that does not close swallows lines, which must still count against the dialect.
+  const share =
+    agreeing.length / (broken === undefined && used === text.length ? records.length : text.split("\n").length - 1);
   const spaces = dialect.delimiter === " ";
   // Spaces also stand between the words of one column of names, and any mark can turn up in a few of them.
   if (numbers === 0 && (spaces ? share < 1 : share < 0.5 && records[0].length === 1)) return 0;

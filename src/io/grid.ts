@@ -1,6 +1,6 @@
 import { counted, shown } from "../core/words.js";
 import type { Cells, Conventions } from "../table/cell-column.js";
-import { markOf } from "../table/spelling.js";
+import { isWord, markOf } from "../table/spelling.js";
 import type { Cell } from "../table/table.js";
 import { assemble } from "./assemble.js";
 import {
@@ -11,7 +11,6 @@ import {
   hasNumber,
   isBlank,
   isComment,
-  isWord,
   type Layout,
   namesEveryNumber,
   textOf,
@@ -180,7 +179,7 @@ export class Grid {
     const first = textOf(record[0]);
     if (TOTAL.test(first) && numeric.includes(true)) return this.allRows > 1;
     if (!isWord(first) && hasNumber(record, numeric)) return false;
-    const sparse = filled(record) * 2 <= this.width;
+    const sparse = filled(record) <= Math.max(this.width / 2, this.fits(record) ? 1 : 2);
     const apart = this.afterBlank || this.held.length > 0;
     if (!this.fits(record))
       return (apart && sparse) || (!hasNumber(record, numeric) && (apart || NOTE.test(record.join(" "))));
@@ -239,8 +238,10 @@ function firstValue(cells: Cells): number {
   return -1;
 }
 
-/** A second header row, such as mm, g, °C. One word alone could be a mistake in the first row of data. */
+/** A second header row, such as mm, g, °C, or dashes. One word alone could be a mistake in the first row of data. */
 function isUnits(record: Fields, numeric: readonly boolean[]): boolean {
+  if (numeric.includes(true) && !isBlank(record) && record.every((cell) => /^(?::?[-=]+:?)?$/.test(textOf(cell))))
+    return true;
   const units = record.filter((cell, i) => numeric[i] && isWord(cell)).map(textOf);
   return (
     namesEveryNumber(record, numeric) &&

@@ -5,9 +5,9 @@ import { LineNumbers } from "./lines.js";
 import { type NamedCells, spreadObjects, spreadValues } from "./records.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
-/** A header such as "[mg/l],pH" is not JSON. */
+/** A header such as "[mg/l],pH" is not JSON. JSON under a comment is, so that the comment is named as the fault. */
 export function looksLikeJson(start: string): boolean {
-  return /^\s*(?:\{\s*["}]|\[\s*(?:[[{"\]]|-?[\d.eE+-]+\s*,))/.test(start);
+  return /^\s*(?:\{\s*["}]|\[\s*(?:[[{"\]]|-?[\d.eE+-]+\s*,))/.test(start.replace(/^(?:(?:\/\/|```).*\s+)+/, ""));
 }
 
 /** One JSON document, or JSON Lines, which are read as they arrive. */
@@ -91,7 +91,12 @@ export class JsonReader implements TextReader {
     try {
       return parseJson(text);
     } catch (error) {
-      throw badFile(`Cannot read ${place} as JSON: ${(error as Error).message}. Correct it there.`, error);
+      const lineAt = (_: string, at: string): string => ` at line ${text.slice(0, Number(at)).split("\n").length}`;
+      const reason = (error as Error).message.replace(
+        /(?: in JSON)? at position (\d+).*/,
+        this.byLine ? () => "" : lineAt,
+      );
+      throw badFile(`Cannot read ${place} as JSON: ${reason}. Correct it, or write one whole object a line.`, error);
     }
   }
 }
@@ -139,7 +144,9 @@ function columnsOf(
   }
   const object = value as Record<string, unknown>;
   if (Array.isArray(object.columns) && Array.isArray(object.data) && !isObject(object.data[0])) {
-    return { columns: transpose(object.columns, object.data, place), named: true };
+    const index =
+      Array.isArray(object.index) && object.index.length === object.data.length ? spreadValues("", object.index) : [];
+    return { columns: [...index, ...transpose(object.columns, object.data, place)], named: true };
   }
   const entries = Object.entries(object);
   const lists = entries.filter(([, list]) => Array.isArray(list) && isObject(list[0]));
@@ -148,6 +155,13 @@ function columnsOf(
   if (entries.length > 0 && entries.every(([, column]) => isObject(column))) {
     const keys = [...new Set(entries.flatMap(([, column]) => Object.keys(column as object)))];
     checkSize(source, keys.length, entries.length);
+    const outer = entries.map(([name]) => name);
+    const inner = entries.map(([, row]) => row);
+    const kinds = new Set(Object.values(inner[0] as object).flatMap((cell) => (cell === null ? [] : typeof cell)));
+    const counts = (names: string[]): boolean => names.every((name) => /^\d+$/.test(name));
+    // The outer keys name rows if they are the ones that count, or if what they hold is of mixed types.
+    if (!counts(keys) && (counts(outer) || kinds.size > 1))
+      return { columns: [...spreadValues("", outer), ...spreadObjects(inner, place)], named: true };
     const listed = (column: unknown): unknown[] => {
       const byKey = new Map(Object.entries(column as object));
       return keys.map((key) => byKey.get(key));

@@ -3,7 +3,7 @@
  * The rows below tell which columns hold numbers, and a header is a row that breaks their pattern.
  */
 import { counted } from "../core/words.js";
-import { GAPS, isGapAmongNumbers, isNumber, parseNumber } from "../table/spelling.js";
+import { isGapAmongNumbers, isNumber, isWord, parseNumber } from "../table/spelling.js";
 import type { Cell } from "../table/table.js";
 import { badFile } from "./limits.js";
 
@@ -39,12 +39,7 @@ export function isBlank(record: Fields): boolean {
 }
 
 export function isComment([first]: Fields): boolean {
-  return typeof first === "string" && first.trimStart().startsWith("#") && !isGapAmongNumbers(first.trim());
-}
-
-export function isWord(cell: Cell | null | undefined): boolean {
-  const text = textOf(cell);
-  return !isNumber(text) && !GAPS.includes(text) && !isGapAmongNumbers(text);
+  return typeof first === "string" && /^\s*(?:#|\/\/ |```)/.test(first) && !isGapAmongNumbers(first.trim());
 }
 
 export function filled(record: Fields): number {
@@ -101,7 +96,7 @@ export function findLayout(
     );
 
   if (typeof given === "number") {
-    const layout = headed(given, uncomment(records[given]));
+    const layout = headed(given, uncomment(records[given], width));
     if (layout) return layout;
     throw misfit(given);
   }
@@ -119,7 +114,7 @@ export function findLayout(
     // A title can have the table's width by chance. It then stands apart from the header, which has words as well.
     if (next !== undefined && next > firstData + 1 && namesEveryNumber(records[next], numeric)) upTo.push(next);
     const comment = present.findLast(
-      (index) => index < firstData && isComment(records[index]) && uncomment(records[index]).length === width,
+      (index) => index < firstData && isComment(records[index]) && uncomment(records[index], width).length === width,
     );
     const tight = comment !== undefined && !/^#+(\s|$)/.test(String(records[comment][0]));
     for (const index of upTo.reverse()) {
@@ -128,8 +123,8 @@ export function findLayout(
       const alone = index === firstData && !tight && (upTo.length === 1 || !headed(upTo[1], records[upTo[1]]));
       if (layout && isHeader(shifted, body(index), numeric, alone || index < firstData)) return layout;
     }
-    if (comment !== undefined && isHeader(uncomment(records[comment]), body(comment), numeric, true)) {
-      return headed(comment, uncomment(records[comment])) as Layout;
+    if (comment !== undefined && isHeader(uncomment(records[comment], width), body(comment), numeric, true)) {
+      return headed(comment, uncomment(records[comment], width)) as Layout;
     }
     const last = above(firstData).at(-1);
     if (last !== undefined && !isTitle(records[last]) && records[last].every((cell) => !isNumber(textOf(cell))))
@@ -153,10 +148,12 @@ function numericColumns(rows: readonly Fields[], width: number): boolean[] {
   });
 }
 
-function uncomment(record: Fields): Fields {
+/** A "#" on its own is a comment mark if the header has a field to spare, and otherwise a name. */
+function uncomment(record: Fields, width: number): Fields {
   if (!isComment(record)) return record;
   const first = String(record[0]).replace(/^\s*#+\s*/, "");
-  return [first, ...record.slice(1)];
+  if (first !== "") return [first, ...record.slice(1)];
+  return record.length > width ? record.slice(1) : record;
 }
 
 /** One heading for each of `width` fields, or undefined if the header cannot be lined up with the rows. */
@@ -190,7 +187,8 @@ function isHeader(row: Fields, body: readonly Fields[], numeric: readonly boolea
     // "Na" and "Nd" are elements in a header, though they would be gaps below it.
     return texts.some((text, i) => numeric[i] && /[a-z]/i.test(text) && (isWord(text) || /^[A-Z][a-z]$/.test(text)));
   }
-  if (words >= numbers.length || (words > 0 && isOrdered(numbers) && numbers.every(Number.isInteger))) return true;
+  if (!repeatedHeader && recurs.some((again, i) => again && !numeric[i] && isWord(texts[i]))) return false;
+  if (words > numbers.length || (words > 0 && isOrdered(numbers) && numbers.every(Number.isInteger))) return true;
 
   // What is left is a header of numbers, such as years, wavelengths or pandas' 0, 1, 2, or else a row of data.
   const rest = body.map((other) => numbersIn(other, numeric));

@@ -101,7 +101,7 @@ export class AnyTextReader implements TextReader {
 
   push(piece: Uint8Array | string): void {
     let text = typeof piece === "string" ? piece : this.decode(piece);
-    if (text.includes("\0")) throw this.undecodable();
+    if (text.includes("\0")) throw this.undecodable(", since it holds zero bytes");
     if (!this.reader) {
       text = text.replace(/^\uFEFF+/, "");
       const json = looksLikeJson(text) && !this.options.separator;
@@ -128,9 +128,9 @@ export class AnyTextReader implements TextReader {
     }
   }
 
-  private undecodable(): Error {
+  private undecodable(why = ""): Error {
     return badFile(
-      `Cannot read ${this.source} as ${this.decoder.encoding.toUpperCase()} text. Name its encoding with --encoding: windows-1252 for CSV from Excel on Windows, utf-16 for its "Unicode Text".`,
+      `Cannot read ${this.source} as ${this.decoder.encoding.toUpperCase()} text${why}. Name its encoding with --encoding: windows-1252 for CSV from Excel on Windows, utf-16 for its "Unicode Text".`,
     );
   }
 }

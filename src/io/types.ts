@@ -7,7 +7,7 @@ export interface ReadOptions {
   name?: string;
   /** A label that TextDecoder knows, such as "windows-1252". The default is UTF-8. */
   encoding?: string;
-  /** A workbook's sheet, by name or by position from 1. The default is the first that holds anything. */
+  /** A workbook's sheet, by name or by position from 1. The default is the first that holds a table. */
   sheet?: string | number;
   /** What stands between cells. " " is any run of spaces and tabs. */
   separator?: string;

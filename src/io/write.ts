@@ -1,6 +1,7 @@
 import { isCode, isNumber } from "../table/spelling.js";
 import type { Cell, Column } from "../table/table.js";
 import { uniqueNames } from "./assemble.js";
+import { TextBuffer } from "./text-buffer.js";
 
 /** A column to write. A table's own columns are such. Null and NaN are gaps. */
 export interface OutputColumn
@@ -9,13 +10,11 @@ export interface OutputColumn
   cell(row: number): Cell | null | undefined;
 }
 
-/** Turns rows into text, a piece at a time. Every call must have the same columns. */
+/** Turns rows into text. Every call must have the same columns. */
 export interface RowFormat {
-  rows(count: number, columns: readonly OutputColumn[], emit: (text: string) => void): void;
-  end(): string;
+  rows(count: number, columns: readonly OutputColumn[]): void;
+  end(): void;
 }
-
-const PIECE = 2 ** 16;
 
 /** What a column needs in order to stand in for this one, whose `cell` it replaces. */
 export function likeColumn({ name, heading, decimal }: Column): Omit<OutputColumn, "cell"> {
@@ -34,33 +33,34 @@ export function withAdded(columns: readonly OutputColumn[], added: readonly Outp
 
 /** The rows as CSV with a header. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function formatCsv(rows: number, columns: readonly OutputColumn[]): string {
+  const decoder = new TextDecoder();
   let text = "";
-  csvFormat().rows(rows, columns, (piece) => {
-    text += piece;
+  const out = new TextBuffer((bytes) => {
+    text += decoder.decode(bytes);
   });
+  csvFormat(out).rows(rows, columns);
   return text;
 }
 
-export function csvFormat(separator = ","): RowFormat {
+export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
   let started = false;
+  const separatorCode = separator.charCodeAt(0);
   return {
-    rows(count, columns, emit) {
-      // A line with nothing on it would be no row.
-      const empty = columns.length === 1 ? '""' : "";
-      let text = started ? "" : `${columns.map(({ heading, name }) => csvText(heading ?? name)).join(separator)}\n`;
+    rows(count, columns) {
+      if (!started) out.add(`${columns.map(({ heading, name }) => csvText(heading ?? name)).join(separator)}\n`);
       started = true;
+      const last = columns.length - 1;
+      // A line with nothing on it would be no row.
+      const empty = last === 0 ? '""' : "";
       for (let row = 0; row < count; row++) {
-        let line = "";
-        for (let i = 0; i < columns.length; i++)
-          line += i === 0 ? csvCell(columns[i], row) : separator + csvCell(columns[i], row);
-        text += `${line || empty}\n`;
-        if (text.length < PIECE) continue;
-        emit(text);
-        text = "";
+        for (let i = 0; i <= last; i++) {
+          if (!out.copyNumber(columns[i], row)) out.add(csvCell(columns[i], row) || empty);
+          out.addByte(i < last ? separatorCode : 10);
+        }
       }
-      emit(text);
+      out.flush();
     },
-    end: () => "",
+    end() {},
   };
 }
 
@@ -91,24 +91,29 @@ function csvText(text: string): string {
 }
 
 /** An array of objects, one a line; or the lines alone. */
-export function jsonFormat(linesOnly: boolean): RowFormat {
+export function jsonFormat(out: TextBuffer, linesOnly: boolean): RowFormat {
   let started = false;
   return {
-    rows(count, columns, emit) {
-      const keys = uniqueNames(columns.map(({ name }) => name)).map((name) => `${JSON.stringify(name)}:`);
+    rows(count, columns) {
+      const keys = uniqueNames(columns.map(({ name }) => name)).map(
+        (name, i) => `${i === 0 ? "{" : ","}${JSON.stringify(name)}:`,
+      );
       const values = columns.map(jsonValues);
-      let text = "";
       for (let row = 0; row < count; row++) {
-        const object = `{${keys.map((key, i) => key + JSON.stringify(values[i](row) ?? null)).join(",")}}`;
-        text += linesOnly ? `${object}\n` : `${started ? "," : "["}\n${object}`;
+        if (!linesOnly) out.add(started ? ",\n" : "[\n");
         started = true;
-        if (text.length < PIECE) continue;
-        emit(text);
-        text = "";
+        for (let i = 0; i < keys.length; i++) {
+          out.add(keys[i]);
+          out.add(JSON.stringify(values[i](row) ?? null));
+        }
+        out.add(linesOnly ? "}\n" : "}");
       }
-      emit(text);
+      out.flush();
     },
-    end: () => (linesOnly ? "" : started ? "\n]\n" : "[]\n"),
+    end() {
+      if (!linesOnly) out.add(started ? "\n]\n" : "[]\n");
+      out.flush();
+    },
   };
 }
 

@@ -1,28 +1,21 @@
-import readSheets from "read-excel-file/node";
+import { type UnzipFileInfo, unzipSync } from "fflate";
+import readSheets, { type Sheet } from "read-excel-file/node";
 import { NearkinError } from "../core/errors.js";
 import { shown, suggestion } from "../core/words.js";
 import { toCell } from "../table/build.js";
 import type { Cell } from "../table/table.js";
 import { Grid } from "./grid.js";
-import { badFile, LIMITS } from "./limits.js";
+import { filled } from "./layout.js";
+import { badFile, LIMITS, tooLarge } from "./limits.js";
 import type { Source } from "./source.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
 export async function readWorkbook(source: Source, options: ReadOptions): Promise<FileTable> {
-  const bytes = await source.bytes(LIMITS.document);
-  const sheets = await readSheets(bytes, { trim: false }).catch((error: Error) => {
-    throw badFile(
-      `Cannot read ${source.name} as an xlsx workbook: ${error.message}. Save the table again as xlsx or CSV.`,
-      error,
-    );
-  });
+  const sheets = await sheetsOf(await source.bytes(LIMITS.document), source.name);
   const names = sheets.map(({ sheet }) => sheet);
   const index =
     options.sheet === undefined
-      ? Math.max(
-          0,
-          sheets.findIndex(({ data }) => data.length > 0),
-        )
+      ? firstTable(sheets.map(({ data }) => data))
       : findSheet(names, options.sheet, source.name);
   const records = sheets[index].data.map((row) => row.map(toCell));
   const format = `xlsx, sheet ${shown(names[index])}`;
@@ -41,6 +34,37 @@ export async function readWorkbook(source: Source, options: ReadOptions): Promis
     ...table,
     notes: [`Read sheet ${shown(names[index])}. --sheet picks another: ${others.join(", ")}.`, ...table.notes],
   };
+}
+
+/** A cover sheet holds a few lines of text and no rows of several cells. */
+function firstTable(sheets: unknown[][][]): number {
+  const wideRows = (rows: unknown[][]): number =>
+    rows.slice(0, 1000).filter((row) => filled(row.map(toCell)) > 1).length;
+  const table = sheets.findIndex((rows) => wideRows(rows) > 1);
+  return table >= 0
+    ? table
+    : Math.max(
+        0,
+        sheets.findIndex((rows) => rows.length > 0),
+      );
+}
+
+async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
+  try {
+    let unpacked = 0;
+    const measure = ({ originalSize }: UnzipFileInfo): boolean => {
+      unpacked += originalSize;
+      return false;
+    };
+    unzipSync(bytes, { filter: measure });
+    if (unpacked <= LIMITS.document) return await readSheets(bytes, { trim: false });
+  } catch (error) {
+    throw badFile(
+      `Cannot read ${name} as an xlsx workbook: ${(error as Error).message}. Save the table again as xlsx or CSV.`,
+      error,
+    );
+  }
+  throw tooLarge(`The unpacked size of ${name}`, LIMITS.document, "byte", "Save the sheet as CSV");
 }
 
 function findSheet(names: string[], wanted: string | number, source: string): number {

@@ -6,6 +6,12 @@ import type { Categories, Cell, Column, ColumnType } from "./table.js";
 export interface Cells {
   readonly length: number;
   at(row: number): Cell | null | undefined;
+  /** A shortcut: fills `values` with the cells that are plain numbers, and NaN for the rest. */
+  plainNumbers?(values: Float64Array, mark: DecimalMark): void;
+  /** A shortcut: false if no cell holds a point or a comma. */
+  mayHaveMarks?(): boolean;
+  /** A shortcut: see Column. */
+  copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }
 
 /** How the cells of one table are written. */
@@ -76,6 +82,10 @@ export class CellColumn implements Column {
     return this.cells.at(row) ?? null;
   }
 
+  copyNumber(row: number, bytes: Uint8Array, at: number): number {
+    return this.cells.copyNumber?.(row, bytes, at) ?? at;
+  }
+
   numbers(): Float64Array {
     const reading = this.read();
     const { values, fault } = reading.values ? reading : (this.parse(Number.POSITIVE_INFINITY) as Reading);
@@ -95,8 +105,7 @@ export class CellColumn implements Column {
   }
 
   /** The cell without its padding, or undefined for what is a gap in any column. */
-  private value(row: number): Cell | undefined {
-    const cell = this.cells.at(row);
+  private value(cell: Cell | null | undefined): Cell | undefined {
     if (typeof cell !== "string") return cell === null || Number.isNaN(cell) ? undefined : cell;
     const text = cell.trim();
     return this.gaps.has(text) ? undefined : text;
@@ -108,7 +117,7 @@ export class CellColumn implements Column {
     const labels: Cell[] = [];
     const codeOf = new BigMap();
     for (let row = 0; row < codes.length; row++) {
-      const label = this.value(row);
+      const label = this.value(this.cells.at(row));
       if (label === undefined || (values && Number.isNaN(values[row]))) {
         codes[row] = -1;
         continue;
@@ -116,8 +125,11 @@ export class CellColumn implements Column {
       const key = byValue && values ? values[row] : typeof label === "string" ? label : String(label);
       let code = codeOf.get(key);
       if (code === undefined) {
-        code = labels.push(label) - 1;
+        // Text that looks the same is the same label, whichever way its spaces and accents are encoded.
+        const twin = typeof key === "string" && /[^ -~]/.test(key) ? key.normalize().replaceAll("\u00a0", " ") : key;
+        code = (twin === key ? undefined : codeOf.get(twin)) ?? labels.push(label) - 1;
         codeOf.set(key, code);
+        if (twin !== key) codeOf.set(twin, code);
       }
       codes[row] = code;
     }
@@ -132,10 +144,10 @@ export class CellColumn implements Column {
     if (truths) {
       const truthOf = labels.map((label) => truths[words.indexOf(String(label))] ?? Number.NaN);
       const values = new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : truthOf[code]));
-      return { type: "boolean", missing: values.reduce((sum, value) => sum + Number(Number.isNaN(value)), 0), values };
+      return { type: "boolean", missing: countNaN(values), values };
     }
     this.coded = coded;
-    return { type: "text", missing: codes.reduce((sum, code) => sum + Number(code < 0), 0) };
+    return { type: "text", missing: countGaps(codes) };
   }
 
   /** Reads the cells as numbers. With a finite `patience`, gives undefined for a column that is not one of numbers. */
@@ -144,40 +156,48 @@ export class CellColumn implements Column {
     const { mark, doubt } = this.decimalMark();
     const gapNumbers = (conventions.na ?? []).map((gap) => parseNumber(gap.replace(",", "."), "."));
     const values = new Float64Array(cells.length);
-    let [numbers, codes, words, gapWords, fractions, firstStray] = [0, 0, 0, 0, false, -1];
-    for (let row = 0; row < values.length; row++) {
+    if (cells.plainNumbers) cells.plainNumbers(values, mark);
+    else values.fill(Number.NaN);
+    let [codes, words, gapWords, firstStray] = [0, 0, 0, -1];
+    for (let row = nextNaN(values, 0); row < values.length; row = nextNaN(values, row + 1)) {
       const cell = cells.at(row);
-      let value = typeof cell === "number" ? cell : typeof cell === "string" ? parseNumber(cell.trim(), mark) : NaN;
-      if (Number.isFinite(value)) {
-        if (gapNumbers.length > 0 && gapNumbers.includes(value)) value = Number.NaN;
-        else numbers++;
-        if (!Number.isInteger(value)) fractions ||= !Number.isNaN(value);
-        else if (typeof cell === "string" && isCode(cell)) codes++;
-      } else {
-        const word = this.value(row);
-        if (word === undefined) value = Number.NaN;
-        else if (typeof word === "string" && isGapAmongNumbers(word) && !conventions.notNa?.includes(word)) gapWords++;
-        else {
-          if (!Number.isNaN(value)) numbers++;
-          else if (++words >= patience && numbers === 0) return undefined;
-          if (firstStray < 0) firstStray = row;
-          // Not NaN, so that the cell is a label and no gap.
-          value = Number.POSITIVE_INFINITY;
-        }
+      if (typeof cell === "number" && Number.isFinite(cell)) {
+        values[row] = cell;
+        continue;
       }
-      values[row] = value;
+      const text = this.value(cell);
+      if (text === undefined) continue;
+      const value = typeof text === "boolean" ? Number.NaN : parseNumber(String(text), mark);
+      // A stray is Infinity and not NaN, so that it stays a label and is no gap.
+      values[row] = Number.isNaN(value) ? Number.POSITIVE_INFINITY : value;
+      if (Number.isFinite(value)) {
+        if (isCode(text as string)) codes++;
+      } else if (isGapAmongNumbers(String(text)) && !conventions.notNa?.includes(String(text))) {
+        values[row] = Number.NaN;
+        gapWords++;
+      } else {
+        if (firstStray < 0) firstStray = row;
+        if (Number.isNaN(value) && ++words === patience && !values.subarray(0, row).some(Number.isFinite))
+          return undefined;
+      }
     }
+    for (const gap of gapNumbers)
+      for (let row = values.indexOf(gap); row >= 0; row = values.indexOf(gap, row)) values[row] = Number.NaN;
+    const missing = countNaN(values);
+    const numbers = values.length - missing - words;
+    const fractions = words > 0 && values.some((value) => value % 1 > 0 || value % 1 < 0);
     const fewWords = words < numbers && (fractions || words <= Math.max(1, STRAY_SHARE * (words + numbers)));
     const numeric = (words + gapWords === 0 || fewWords) && codes <= CODE_SHARE * numbers;
     if (!numeric && Number.isFinite(patience)) return undefined;
     const fault = firstStray >= 0 ? this.strayFault(firstStray) : doubt >= 0 ? this.doubtFault(doubt) : undefined;
-    return { type: "number", missing: values.length - numbers - words, values, mark, fault };
+    return { type: "number", missing, values, mark, fault };
   }
 
   /** The column's own cells decide. `doubt` is a row that reads two ways when nothing does, or else −1. */
   private decimalMark(): { mark: DecimalMark; doubt: number } {
     const { decimal, likelyDecimal } = this.conventions;
     if (decimal) return { mark: decimal, doubt: -1 };
+    if (this.cells.mayHaveMarks?.() === false) return { mark: likelyDecimal ?? ".", doubt: -1 };
     const votes = { ".": 0, ",": 0 };
     let doubt = -1;
     let words = 0;
@@ -207,6 +227,24 @@ export class CellColumn implements Column {
   private doubtFault(row: number): string {
     return `${this.found(row)}, whose mark may set off decimals or thousands. Say which marks decimals, with --decimal point or --decimal comma.`;
   }
+}
+
+function nextNaN(values: Float64Array, from: number): number {
+  let row = from;
+  while (row < values.length && !Number.isNaN(values[row])) row++;
+  return row;
+}
+
+export function countNaN(values: Float64Array): number {
+  let count = 0;
+  for (let row = nextNaN(values, 0); row < values.length; row = nextNaN(values, row + 1)) count++;
+  return count;
+}
+
+export function countGaps(codes: Int32Array): number {
+  let count = 0;
+  for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1)) count++;
+  return count;
 }
 
 /** A Map holds at most 2²⁴ entries, and a column of names can have more. */

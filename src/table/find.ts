@@ -9,7 +9,12 @@ export function positionName(index: number): string {
 }
 
 function loosely(text: string): string {
-  return text.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+  return text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+/** R turns the spaces in a name into points, and people turn them into underscores. */
+function nameKey(name: string): string {
+  return loosely(name.replace(/[_.]/g, " "));
 }
 
 const lookups = new WeakMap<Table, Map<string, Column[]>>();
@@ -20,12 +25,13 @@ export function columnNamed(table: Table, name: string): Column | undefined {
   if (!byName) {
     byName = new Map();
     for (const column of table.columns) {
-      const key = loosely(column.name);
+      const key = nameKey(column.name);
       byName.set(key, [...(byName.get(key) ?? []), column]);
     }
     lookups.set(table, byName);
   }
-  const alike = byName.get(loosely(name)) ?? [];
+  const similar = byName.get(nameKey(name)) ?? [];
+  const alike = similar.length > 1 ? similar.filter((column) => loosely(column.name) === loosely(name)) : similar;
   return alike.length === 1 ? alike[0] : alike.find((column) => column.name === name.trim() || column.name === name);
 }
 

@@ -41,31 +41,8 @@ export function truthValues(words: readonly string[]): number[] | undefined {
   return pair && words.map((word) => Number(pair[0].test(word)));
 }
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
-
-/**
- * Digits with at most a minus and a decimal mark, as nearly every number in a file is; NaN for anything else.
- * Up to 15 digits and their power of ten are both exact, so one division rounds as Number() would.
- */
-export function shortNumber(text: string, start: number, end: number, mark: number): number {
-  const negative = text.charCodeAt(start) === 45;
-  const first = negative ? start + 1 : start;
-  let digits = 0;
-  let markAt = -1;
-  for (let at = first; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
-    else if (code === mark && markAt < 0) markAt = at;
-    else return Number.NaN;
-  }
-  const count = end - first - (markAt < 0 ? 0 : 1);
-  if (count < 1 || count > 15) return Number.NaN;
-  const value = markAt < 0 ? digits : digits / POWERS_OF_TEN[end - markAt - 1];
-  return negative ? -value : value;
-}
-
-const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$/;
-const INFINITE = /^([-+]?)(?:inf|infinity|∞)$/i;
+const PLAIN = { ".": /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$/, ",": /^-?\d+(?:,\d+)?$/ };
+const INFINITE = /^[-+]?(?:inf|infinity|∞)$/i;
 const DRESSED = /^(\(?)([-+−–]?)(?:[$€£¥₹]\s?)?([-−]?)([\d.,][\d.,'’\s]*?)([eE][-+]?\d+)?\s?([%$€£¥₹]?)(\)?)$/;
 const GROUPED = {
   ".": /^(?:\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?$/,
@@ -73,13 +50,15 @@ const GROUPED = {
 };
 const LONGEST_DRESSED = 60;
 
-/** A number as a spreadsheet would read it, with thousands marks, a currency or a per cent sign; else NaN. */
+/** A number as a spreadsheet would read it, with thousands marks, a currency or a per cent sign; else NaN. An infinity of either sign is Infinity. */
 export function parseNumber(text: string, mark: DecimalMark): number {
-  const short = shortNumber(text, 0, text.length, mark.charCodeAt(0));
-  if (!Number.isNaN(short)) return short;
-  if (mark === "." && PLAIN.test(text)) return Number(text);
-  const parts = text.length <= LONGEST_DRESSED && DRESSED.exec(text);
-  if (!parts) return Number(`${INFINITE.exec(text)?.[1]}Infinity`);
+  if (PLAIN[mark].test(text)) return Number(mark === "." ? text : text.replace(",", "."));
+  if (text.length > LONGEST_DRESSED) return Number.NaN;
+  if (!/[\d０-９]/.test(text)) return INFINITE.test(text) ? Number.POSITIVE_INFINITY : Number.NaN;
+  // Full-width digits become plain ones, and a ledger's trailing minus moves to the front.
+  const bare = /[０-９]/.test(text) ? text.normalize("NFKC") : text;
+  const parts = DRESSED.exec(/[.,]\d+-$/.test(bare) ? `-${bare.slice(0, -1)}` : bare);
+  if (!parts) return Number.NaN;
   const [, open, sign, innerSign, digits, exponent = "e0", unit, close] = parts;
   if (!GROUPED[mark].test(digits) || open.length !== close.length || (open + sign + innerSign).length > 1) {
     return Number.NaN;
@@ -107,4 +86,10 @@ export function isCode(text: string): boolean {
 export function isNumber(text: string): boolean {
   const bare = text.trim();
   return Number.isFinite(parseNumber(bare, ".")) || Number.isFinite(parseNumber(bare, ","));
+}
+
+/** Neither a number nor any spelling of a gap. */
+export function isWord(cell: unknown): boolean {
+  const text = String(cell ?? "").trim();
+  return !isNumber(text) && !GAPS.includes(text) && !isGapAmongNumbers(text);
 }

@@ -1,3 +1,4 @@
+import { countGaps, countNaN } from "./cell-column.js";
 import type { Categories, Cell, Column, Table } from "./table.js";
 
 /** The listed rows, in that order. Columns keep their types, and messages still name the rows' first places. */
@@ -24,7 +25,7 @@ export function subsetColumn(column: Column, rows: ArrayLike<number>): Column {
       return column.type;
     },
     get missing() {
-      missing ??= column.missing === 0 ? 0 : countGaps(subset);
+      missing ??= column.missing === 0 ? 0 : missingIn(subset);
       return missing;
     },
     numbers() {
@@ -40,15 +41,15 @@ export function subsetColumn(column: Column, rows: ArrayLike<number>): Column {
   return subset;
 }
 
-function countGaps(column: Column): number {
+function missingIn(column: Column): number {
   if (column.type === "number") {
     try {
-      return column.numbers().reduce((sum, value) => sum + Number(Number.isNaN(value)), 0);
+      return countNaN(column.numbers());
     } catch {
       // A stray word is an error only to those who ask for the numbers.
     }
   }
-  return column.categories().codes.reduce((sum, code) => sum + Number(code < 0), 0);
+  return countGaps(column.categories().codes);
 }
 
 function take(all: Float64Array, rows: ArrayLike<number>): Float64Array {

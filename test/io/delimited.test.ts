@@ -1,0 +1,299 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { NearkinError } from "../../src/core/errors.js";
+import { parseTable } from "../../src/io/parse.js";
+import { contents, read } from "./read-text.js";
+
+const LINES = ["kind,length,mass", "wren,9.5,1250", "robin,14.25,980", "wren,10.5,1100", "jay,34.75,2040"];
+const CLEAN = LINES.join("\n");
+const [HEADER, ...BODY] = LINES;
+const ROWS = [
+  ["wren", 9.5, 1250],
+  ["robin", 14.25, 980],
+  ["wren", 10.5, 1100],
+  ["jay", 34.75, 2040],
+];
+const TABLE = [["kind", "length", "mass"], ...ROWS];
+const each = (change) => LINES.map(change).join("\n");
+const german = CLEAN.replaceAll(",", ";").replaceAll(".", ",");
+const many = (count) => Array.from({ length: count }, (_, i) => `wren,${i}.5,${i}`);
+
+describe("a file reads as the clean one with", () => {
+  test.each(
+    Object.entries({
+      tabs: CLEAN.replaceAll(",", "\t"),
+      bars: CLEAN.replaceAll(",", "|"),
+      spaces: CLEAN.replaceAll(",", " "),
+      "aligned columns": each((line) =>
+        line
+          .split(",")
+          .map((cell) => cell.padStart(9))
+          .join(""),
+      ),
+      "padded cells": CLEAN.replaceAll(",", " ,  "),
+      "a space before quoted cells": each((line) => `"${line.replaceAll(",", '", "')}"`),
+      "every cell quoted, and Windows line ends": each((line) => `"${line.replaceAll(",", '","')}"\r`),
+      "decimal commas": german,
+      "decimal commas and thousands points": german.replace(/;(\d)(\d{3})/g, ";$1.$2"),
+      "thousands commas": CLEAN.replace(/,(\d)(\d{3})/g, ',"$1,$2"'),
+      "thousands spaces": german.replace(/;(\d)(\d{3})/g, ";$1\u202f$2"),
+      "a byte order mark": `\ufeff${CLEAN}`,
+      "Excel's sep= line": `sep=;\r\n${german}`,
+      "old Mac line ends": `${LINES.join("\r")}\r`,
+      "mixed line ends": `${HEADER}\r\n${BODY[0]}\r${BODY.slice(1).join("\n")}\r\r\n`,
+      "a title": `Birds of the wood, 2020\n\n${CLEAN}`,
+      "a title padded by a spreadsheet": `Birds,,\n,,\n${CLEAN}\n,,\nSource: a field guide,,`,
+      "a title as wide as the table": `Birds, beasts, flowers\n\n${CLEAN}`,
+      "notes below": `${CLEAN}\n\nWeighed at dawn\nn,4`,
+      "a total": `${CLEAN}\nTotal,69,5370`,
+      comments: `# a, b\n#\n${HEADER}\n${BODY[0]}\n# wet, so, heavier\n${BODY.slice(1).join("\n")}\n#end`,
+      "the header as a comment": `# Birds\n# ${CLEAN.replaceAll(",", " ")}`,
+      "blank rows": LINES.join("\n\n,,\n"),
+      "blank columns": each((line) => `,${line.replace(",", ",,")},,`),
+      "a comma after each row but the header": `${HEADER}\n${BODY.join(",\n")},`,
+      "a comma after the header alone": `${HEADER},\n${BODY.join("\n")}`,
+      "the header repeated": [HEADER, BODY[0], BODY[1], HEADER, BODY[2], BODY[3]].join("\n"),
+      "a row of units": [HEADER, ",cm,mg", ...BODY].join("\n"),
+      "a Markdown table": [HEADER, "---,---,---", ...BODY]
+        .map((line) => `| ${line.replaceAll(",", " | ")} |`)
+        .join("\n"),
+      "a code fence": `\`\`\`csv\n${CLEAN}\n\`\`\`\n`,
+    }),
+  )("%s", (_, text) => expect(read(text)).toEqual(TABLE));
+});
+
+describe("headers", () => {
+  test("columns with none go by position", () => {
+    expect(read(BODY.join("\n"))).toEqual([["column1", "column2", "column3"], ...ROWS]);
+  });
+
+  test.each([
+    "1,2,3\n4,5,6",
+    "0,1\n2,3\n4,5",
+    "1.5,2.5",
+    "a,x\na,y\nb,x",
+    "1,NA,NA,NA\n2,3.5,4,5\n3,1.5,2,7",
+    "2001,5\n2002,7\n2003,6",
+    "#f00,1\n#0f0,2\n#00f,3",
+  ])("the first row of %j is data", (text) => {
+    expect(parseTable(text)).toMatchObject({ headerless: true, rows: text.split("\n").length });
+  });
+
+  test.each([
+    "land,1960,1961\nAruba,54211,55438\nChad,3001,3060",
+    "0,1,2\n0.5,0.25,3.5\n1.5,2.5,0.5",
+    ",400,410\na,0.5,0.7\nb,0.1,0.2",
+    "Na,K\n1,2\n3,4",
+    "name,colour\nwren,brown\njay,blue",
+    "#,name\n1,wren\n2,jay",
+    "x,y",
+    "x\n1,5\n2,5",
+    "name\nJenny Wren\nRobin",
+  ])("the first row of %j is the header", (text) => {
+    expect(parseTable(text)).toMatchObject({ headerless: false, rows: text.split("\n").length - 1 });
+  });
+
+  test("can be given", () => {
+    expect(read("7,5\n1,2", { header: 1 })).toEqual([
+      ["7", "5"],
+      [1, 2],
+    ]);
+    expect(parseTable("a,b\nc,d", { header: false }).rows).toBe(2);
+    expect(() => read("a,b", { header: 9 })).toThrow(/line 9/);
+  });
+
+  test.each([
+    '"","x","y"\n"1",5,6\n"2",7,8',
+    '"x" "y"\n"1" 5 6\n"2" 7 8',
+    "Unnamed: 0,x,y\n1,5,6\n2,7,8",
+    "x\ty\n1\t5\t6\n2\t7\t8",
+  ])("%j has row names", (text) => {
+    const table = parseTable(text);
+    expect(table.rowNames).toBe(table.columns[0]);
+    expect(contents(table).map((row) => row.slice(1))).toEqual([
+      ["x", "y"],
+      [5, 6],
+      [7, 8],
+    ]);
+  });
+
+  test("repeated names are told apart", () => {
+    expect(read("x,x,x_2,__proto__\n1,2,3,4")[0]).toEqual(["x", "x_3", "x_2", "__proto__"]);
+  });
+
+  test("one that lacks a name is not shifted", () => {
+    expect(() => read("a,b\n1.5,2,3\n4.5,5,6")).toThrow(/header at line 1.*2 fields/);
+  });
+});
+
+describe("cells", () => {
+  test("quotes keep commas, quote marks and line ends", () => {
+    const table = parseTable('a,b\r\n"x, ""y""",1\r\n"two \r\nlines",""\r\n5" disk,ʤ');
+    expect([0, 1, 2].map(table.columns[0].cell, table.columns[0])).toEqual(['x, "y"', "two \r\nlines", '5" disk']);
+    expect(table.place(2)).toBe("line 5 of the text");
+  });
+
+  test("a tab-separated cell may start with a quote mark", () => {
+    expect(read('name\tage\n"Big" Joe\t4\nAnn\t5')[1]).toEqual(['"Big" Joe', 4]);
+  });
+
+  test("a row that starts with # or has only a name is data", () => {
+    expect(read("tag,x,y\na,1,2\n#b,3,4\nNew York,,").slice(2)).toEqual([
+      ["#b", 3, 4],
+      ["New York", null, null],
+    ]);
+  });
+
+  test("a gap code matches however it is written", () => {
+    expect(read("a;b\n1,5;-200\n-200,0;3", { na: ["-200"] }).slice(1)).toEqual([
+      [1.5, null],
+      [null, 3],
+    ]);
+  });
+
+  test("1,234 alone is in doubt, until the mark is given", () => {
+    const text = "a\tb\n1,234\t1\n950\t2";
+    expect(() => read(text)).toThrow(/"1,234".*line 2.*--decimal/);
+    expect(() => read("a;b\n1.234;1\n950;2")).toThrow(/--decimal/);
+    expect(read(text, { decimal: "," })[1][0]).toBe(1.234);
+    expect(read(text, { decimal: "." })[1][0]).toBe(1234);
+  });
+
+  test("every cell of a long column comes back as typed, and as Number() reads it", () => {
+    const digits = (most) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
+    const number = fc
+      .tuple(fc.constantFrom("", "-"), digits(10), digits(9), fc.boolean())
+      .map(([sign, whole, part, point]) => sign + whole + (point ? `.${part}` : ""));
+    const pool = fc.array(
+      fc.oneof(number, fc.constantFrom("NA", "", "-0.0", "0.00000000000001", "999999999999999", "1e5")),
+      { minLength: 1, maxLength: 900, size: "max" },
+    );
+    fc.assert(
+      fc.property(pool, (cells) => {
+        const column = Array.from({ length: 2500 }, (_, row) => cells[row % cells.length]);
+        const [, found] = parseTable(`id,x\n${column.map((cell) => `a,${cell}`).join("\n")}`, { header: 1 }).columns;
+        expect(column.map((_, row) => found.cell(row))).toEqual(column);
+        expect(found.cell(1500)).toBe(column[1500]);
+        expect([...found.numbers()]).toEqual(column.map((cell) => (cell === "" ? Number.NaN : Number(cell))));
+      }),
+      { seed: 1, numRuns: 25 },
+    );
+  });
+});
+
+describe("mistakes are named by line", () => {
+  test.each(["wren,9.5", "wren,9,5,1250", "wren", "wren,,9.5,"])("the row %j, wherever it is", (bad) => {
+    expect(() => read([HEADER, bad, ...BODY].join("\n"))).toThrow(/line 2 .*--skip-bad-rows/);
+    expect(() => read([HEADER, BODY[0], bad, ...BODY].join("\n"))).toThrow(/line 3 /);
+    expect(() => read([...LINES, bad].join("\n"))).toThrow(/line 6 /);
+    expect(() => read([HEADER, ...many(9000), bad, ...BODY].join("\n"))).toThrow(/line 9002 /);
+  });
+
+  test("rare bad rows can be left out, but not common ones", () => {
+    const table = parseTable([HEADER, ...many(200), "jay,1", ...BODY].join("\n"), { badRows: "skip-rare" });
+    expect(table).toMatchObject({ rows: 204, notes: [expect.stringContaining("line 202")] });
+    expect(() => read(`${CLEAN}\njay,1`, { badRows: "skip-rare" })).toThrow(/line 6/);
+  });
+
+  test("a word among numbers", () => {
+    expect(() => read(CLEAN.replace("10.5", "1O.5"))).toThrow(/"1O.5" in column "length" at line 4/);
+    expect(() => read(BODY.join("\n").replace("9.5", "9.S"))).toThrow(/line 1/);
+  });
+
+  test("a quote that never closes", () => {
+    expect(() => read(CLEAN.replace("robin", '"robin'))).toThrow(/line 3/);
+  });
+
+  test("bytes in another encoding", () => {
+    const bytes = Buffer.from("land,x\nC\xf4te \x80,1", "latin1");
+    expect(() => read(bytes)).toThrow(/--encoding/);
+    expect(read(bytes, { encoding: "windows-1252" })[1]).toEqual(["Côte €", 1]);
+    expect(read(Buffer.from(`\ufeff${CLEAN}`, "utf16le"), { encoding: "utf-16" })).toEqual(TABLE);
+  });
+
+  test("a line or a run of blank lines past its limit", () => {
+    expect(() => read(`a,b\n"${"x".repeat(2 ** 25 + 2 ** 17)}`)).toThrow(/past the limit/);
+    expect(() => read(`${CLEAN}${"\n".repeat(2_100_000)}`)).toThrow(/past the limit/);
+  });
+});
+
+describe("fuzzing", () => {
+  test("any jumble gives a table or a clear error", () => {
+    const piece = fc.constantFrom(
+      ",",
+      ",",
+      ";",
+      "\t",
+      " ",
+      "\n",
+      "\n",
+      "\r",
+      '"',
+      "#",
+      "1",
+      "2.5",
+      "3,5",
+      "a",
+      "NA",
+      "-",
+      "sep=",
+      "[",
+      "{",
+      "}",
+      "]",
+      ":",
+      "Total",
+      "|",
+      "1999",
+    );
+    const options = fc.record(
+      { header: fc.constantFrom(false, 1, 2), badRows: fc.constant("skip"), separator: fc.constantFrom(" ", ",") },
+      { requiredKeys: [] },
+    );
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 40, size: "max" }), options, (pieces, chosen) => {
+        try {
+          const [names, ...rows] = read(pieces.join(""), chosen);
+          expect(rows.every((row) => row.length === names.length && !row.includes(undefined))).toBe(true);
+        } catch (error) {
+          if (!(error instanceof NearkinError)) throw error;
+        }
+      }),
+      { seed: 2, numRuns: 5000 },
+    );
+  });
+
+  test("any table, however it is laid out, gives its values", () => {
+    const value = fc.integer({ min: -99999, max: 99999 }).map((hundredths) => (hundredths + 0.5) / 1000);
+    const label = fc.constantFrom("wren", "blue tit", 'a "b"', "x,y", "p;q", "é\nf");
+    const layout = fc.record({
+      separator: fc.constantFrom(",", ";", "\t", "|"),
+      comma: fc.boolean(),
+      end: fc.constantFrom("\n", "\r\n", "\r"),
+      quoted: fc.boolean(),
+      above: fc.constantFrom([], ["Survey of 2020"], ["# made by a program", ""], ["Survey", "", "Second visit", ""]),
+      below: fc.constantFrom([], [""], ["", "Counted by eye"]),
+      trailing: fc.boolean(),
+    });
+    fc.assert(
+      fc.property(
+        fc.array(fc.tuple(label, value, fc.option(value)), { minLength: 2, maxLength: 12 }),
+        layout,
+        (rows, style) => {
+          const spell = (cell) =>
+            typeof cell === "number" ? cell.toFixed(4).replace(".", style.comma ? "," : ".") : (cell ?? "");
+          const quote = (text) =>
+            style.quoted || /["\n]/.test(text) || text.includes(style.separator)
+              ? `"${text.replaceAll('"', '""')}"`
+              : text;
+          const table = [["kind", "left", "right"], ...rows];
+          const lines = table.map(
+            (row) => row.map(spell).map(quote).join(style.separator) + (style.trailing ? style.separator : ""),
+          );
+          expect(read([...style.above, ...lines, ...style.below].join(style.end))).toEqual(table);
+        },
+      ),
+      { seed: 3, numRuns: 1500 },
+    );
+  });
+});
