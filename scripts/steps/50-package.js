@@ -13,6 +13,8 @@ await build({
   splitting: true,
   format: "esm",
   platform: "neutral",
+  // Its published entry cannot be tree-shaken.
+  alias: { "ml-matrix": "./node_modules/ml-matrix/src/index.js" },
   mainFields: ["module", "main"],
   target: "es2022",
   external: ["node:*", ...Object.keys(dependencies)],

@@ -1,0 +1,75 @@
+// Names that the kernel and the host share. The build copies this file to the host's side.
+
+/** What a pair of rows adds up, column by column, into a total. */
+export enum Term {
+  Squares,
+  WeightedSquares,
+  SharedSquares,
+  Absolute,
+  Largest,
+  Powers,
+  Canberra,
+  BrayCurtis,
+  JensenShannon,
+  Unequal,
+  Gower,
+  Bits,
+  Products,
+}
+
+/** How a total becomes a distance. */
+export enum Ending {
+  Divide,
+  Root,
+  Euclidean,
+  Minkowski,
+  Remeasure,
+  Arc,
+  Host,
+  Overlap,
+  RogersTanimoto,
+  RussellRao,
+  Yule,
+}
+
+/** How a user's row becomes a stored one. */
+export enum Preparation {
+  Finite,
+  Gaps,
+  Summable,
+  Direction,
+  Profile,
+  Shares,
+  Sphere,
+  Presence,
+}
+
+export enum Structure {
+  None,
+  Tree,
+  Filter,
+}
+
+/** Work that is cut into blocks, which any thread may take. */
+export enum Task {
+  Prepare,
+  Pairs,
+  SketchRows,
+  Grow,
+  Locate,
+  Search,
+}
+
+/** Below this address lie the kernel's constant tables. */
+export const STATE_START = 12288;
+export const STATE_END = 13312;
+
+/** Two bits of each word stay clear, so that packed rows are finite numbers and survive any copy. */
+export const BITS_PER_WORD = 62;
+/** Rows side by side in a panel of the pairwise tile, and in a tile of the filter. */
+export const PANEL_ROWS = 8;
+/** Up to this capacity a collector keeps its entries sorted. Above it, it needs room for 2k. */
+export const SORTED_CAPACITY = 96;
+export const SKETCH_LIMIT = 16383;
+export const SKETCH_BLOCK = 32;
+export const MOST_LEVELS = 3;
