@@ -1,0 +1,83 @@
+import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
+import { withMachine } from "./arena.js";
+import { Ending, Preparation, Term } from "./codes.generated.js";
+import type { Formula, Side } from "./formula.js";
+import { measurePairs, type Patch, placePatch } from "./pairs.js";
+
+/** Rows of the matrix in one partial sum of `crossProducts`. */
+const ROWS_PER_SUM = 1024;
+
+function dotProduct(columns: number): Formula {
+  return {
+    term: Term.Products,
+    ending: Ending.Divide,
+    parameter: 1,
+    normFactor: 1,
+    preparation: Preparation.Finite,
+    givenColumns: columns,
+    measuredColumns: columns,
+    storedColumns: columns,
+  };
+}
+
+function rowsOf({ data, rows, columns }: Matrix, center?: ArrayLike<number>): Side {
+  const load: Side["load"] = ({ floats }, start, end, target) => {
+    if (!center) return floats.set(data.subarray(start * columns, end * columns), target / 8);
+    for (let from = start * columns, to = target / 8; from < end * columns; ) {
+      for (let column = 0; column < columns; column++) floats[to++] = data[from++] - center[column];
+    }
+  };
+  return { rows, load };
+}
+
+export interface Projection {
+  center?: ArrayLike<number>;
+  offset?: ArrayLike<number>;
+  threads?: number;
+}
+
+/** (matrix − center) · axesᵀ + offset, where each row of `axes` is one axis. */
+export function project(matrix: Matrix, axes: Matrix, { center, offset, threads }: Projection = {}): Float64Matrix {
+  const result = createMatrix(matrix.rows, axes.rows);
+  const { data } = result;
+  if (matrix.columns > 0) {
+    const take = (patch: Patch): void => placePatch(patch, data, axes.rows);
+    measurePairs({
+      formula: dotProduct(matrix.columns),
+      near: rowsOf(matrix, center),
+      far: rowsOf(axes),
+      take,
+      threads,
+    });
+  }
+  for (let at = 0; offset && at < data.length; )
+    for (let axis = 0; axis < axes.rows; axis++) data[at++] += offset[axis];
+  return result;
+}
+
+/** (matrix − center)ᵀ · (matrix − center). */
+export function crossProducts({ data, rows, columns }: Matrix, center: ArrayLike<number>): Float64Matrix {
+  const result = createMatrix(columns, columns);
+  const turned = new Float64Array(columns * Math.min(rows, ROWS_PER_SUM));
+  for (let first = 0; first < rows; first += ROWS_PER_SUM) {
+    const count = Math.min(ROWS_PER_SUM, rows - first);
+    for (let column = 0, to = 0; column < columns; column++) {
+      const middle = center[column];
+      for (let i = 0, from = first * columns + column; i < count; i++, from += columns)
+        turned[to++] = data[from] - middle;
+    }
+    const part = { data: turned, rows: columns, columns: count };
+    const products = project(part, part).data;
+    for (let i = 0; i < products.length; i++) result.data[i] += products[i];
+  }
+  return result;
+}
+
+/** The rows made orthonormal, each in turn. One that depends on those before it may become zero. */
+export function orthonormalised({ data, rows, columns }: Float64Matrix): Float64Matrix {
+  return withMachine((machine) => {
+    const axes = machine.put(data);
+    machine.kernel.orthonormalise(axes, rows, columns);
+    return { data: machine.floatsAt(axes, data.length).slice(), rows, columns };
+  });
+}
