@@ -1,0 +1,47 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+export const PYTHON = process.env.NEARKIN_PYTHON ?? "python3";
+export const NEARKIN = [process.execPath, fileURLToPath(new URL("../../dist/cli.js", import.meta.url))];
+/** Every contender gets its best time of this many runs, or of as many as start within this many seconds. */
+export const MOST_RUNS = 5;
+export const ENOUGH_SECONDS = 4;
+
+const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+// These pin OpenBLAS to older instructions, which would slow the peers.
+const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
+
+/** Undefined where the program, or a Python module that it needs, is not installed. */
+function run([program, ...args], options) {
+  const result = spawnSync(program, args, { env, encoding: "utf8", maxBuffer: 2 ** 30, ...options });
+  if (result.error?.code === "ENOENT" || result.status === 127 || result.stderr.includes("ModuleNotFoundError"))
+    return undefined;
+  if (result.status !== 0) throw new Error(`${program} ${args.join(" ")} failed:\n${result.stderr}`);
+  return result;
+}
+
+function timeCommand({ command, answer }, folder) {
+  const measured = existsSync("/usr/bin/time") && process.platform === "linux";
+  const argv = [...(measured ? ["/usr/bin/time", "-f", "%M"] : []), ...command(folder)];
+  const times = [];
+  let result;
+  while (times.length < MOST_RUNS && times.reduce((a, b) => a + b, 0) < ENOUGH_SECONDS) {
+    const start = performance.now();
+    result = run(argv, { cwd: folder });
+    if (!result) return {};
+    times.push((performance.now() - start) / 1000);
+  }
+  const peakBytes = measured ? 1024 * Number(result.stderr.trim().split("\n").at(-1)) : undefined;
+  return { seconds: Math.min(...times), firstSeconds: times[0], peakBytes, answer: Array.from(answer?.(folder) ?? []) };
+}
+
+/** Gives { seconds, firstSeconds, peakBytes, answer }, or {} for a peer that is not installed. */
+export function timeContender({ suite, workload, name, contender, folder }) {
+  if (contender.command) return timeCommand(contender, folder);
+  const limits = [MOST_RUNS, ENOUGH_SECONDS];
+  const result = contender.python
+    ? run([PYTHON, here("contender.py"), contender.python, folder, ...limits], { env: { ...env, ...contender.env } })
+    : run([process.execPath, "--expose-gc", here("contender.js"), suite, workload, name, folder]);
+  return result ? JSON.parse(result.stdout.trim().split("\n").at(-1)) : {};
+}
