@@ -21,14 +21,22 @@ export function writeRows(flags: Flags, produce: (write: WriteRows) => void | Pr
   });
 }
 
-function rowFormat({ output = "", json }: Flags, out: TextBuffer): RowFormat {
-  const ending = extname(output).toLowerCase();
+export function writesJson(flags: Flags): boolean {
+  return flags.json === true || [".json", ".jsonl", ".ndjson"].includes(endingOf(flags));
+}
+
+function endingOf({ output = "" }: Flags): string {
+  return extname(output).toLowerCase();
+}
+
+function rowFormat(flags: Flags, out: TextBuffer): RowFormat {
+  const ending = endingOf(flags);
   if ([".xlsx", ".xls", ".parquet", ".npy", ".gz", ".zip"].includes(ending)) {
     throw new NearkinError(
       "BAD_OPTION",
       `Rows cannot be written as ${ending}. End the name in .csv, .tsv, .json or .jsonl.`,
     );
   }
-  if (ending === ".jsonl" || ending === ".ndjson") return jsonFormat(out, true);
-  return json || ending === ".json" ? jsonFormat(out, false) : csvFormat(out, ending === ".tsv" ? "\t" : ",");
+  if (writesJson(flags)) return jsonFormat(out, ending === ".jsonl" || ending === ".ndjson");
+  return csvFormat(out, ending === ".tsv" ? "\t" : ",");
 }

@@ -95,11 +95,13 @@ function scoreOf(text: string, dialect: Dialect): number {
   const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED)).filter((cell) => cell !== "");
   const numbers = cells.filter(isNumber).length / (cells.length || 1);
   // A quote mark that does not close swallows lines, which must still count against the dialect.
-  const share =
-    agreeing.length / (broken === undefined && used === text.length ? records.length : text.split("\n").length - 1);
+  const lines = broken === undefined && used === text.length ? records.length : text.split("\n").length - 1;
+  const share = agreeing.length / lines;
   const spaces = dialect.delimiter === " ";
   // Spaces also stand between the words of one column of names, and any mark can turn up in a few of them.
   if (numbers === 0 && (spaces ? share < 1 : share < 0.5 && records[0].length === 1)) return 0;
   const flaws = Number(spaces) + Number(broken !== undefined) + Number(cells.some((cell) => /^ +".*/.test(cell)));
-  return share * (1 + numbers) * 0.85 ** flaws;
+  // A line that does not split at all is more likely a title than a sign of the wrong dialect.
+  const titles = records.filter((record) => record.length === 1).length;
+  return (agreeing.length / (lines - 0.7 * titles)) * (1 + numbers) * 0.85 ** flaws;
 }

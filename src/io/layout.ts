@@ -185,7 +185,7 @@ function isHeader(row: Fields, body: readonly Fields[], numeric: readonly boolea
   const numbers = numbersIn(row, numeric);
   if (numbers.length === 0) {
     // "Na" and "Nd" are elements in a header, though they would be gaps below it.
-    return texts.some((text, i) => numeric[i] && /[a-z]/i.test(text) && (isWord(text) || /^[A-Z][a-z]$/.test(text)));
+    return texts.some((text, i) => numeric[i] && (isWord(text) || /^[A-Z][a-z]$/.test(text)));
   }
   if (!repeatedHeader && recurs.some((again, i) => again && !numeric[i] && isWord(texts[i]))) return false;
   if (words > numbers.length || (words > 0 && isOrdered(numbers) && numbers.every(Number.isInteger))) return true;
