@@ -1,24 +1,24 @@
 // The one place where a term's code becomes its type. Everything below `perform` is compiled once for each term.
 import { Term } from "./codes";
-import type { Collector } from "./collector";
+import { Collector } from "./collector";
 import { measureFour, measureRange } from "./measure";
 import { pairsBlock } from "./pairs";
 import { intAt, metric } from "./state";
 import {
-  type Absolute,
-  type Bits,
-  type BrayCurtis,
-  type Canberra,
-  type Gower,
-  type JensenShannon,
-  type Largest,
-  type Powers,
-  type Products,
-  type SharedSquares,
-  type Squares,
+  Absolute,
+  Bits,
+  BrayCurtis,
+  Canberra,
+  Gower,
+  JensenShannon,
+  Largest,
+  Powers,
+  Products,
+  SharedSquares,
+  Squares,
   sums,
-  type Unequal,
-  type WeightedSquares,
+  Unequal,
+  WeightedSquares,
 } from "./terms";
 import { searchTree } from "./tree-search";
 

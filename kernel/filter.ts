@@ -8,8 +8,8 @@ import { normWithin } from "./endings";
 import { sketchAt, thresholdOf } from "./sketch";
 import { laneSum, selfProduct, sketchDistance } from "./sketch-norms";
 import { intAt, levelAt, search, setInt, sketch, tree } from "./state";
-import { MOST_TILES, sketchOf, type TileQuery, testFour, testOne, tileQueryBytes } from "./tiles";
-import { leafEdge, MOST_DEPTH, type Node, nodeAt } from "./tree";
+import { MOST_TILES, sketchOf, TileQuery, testFour, testOne, tileQueryBytes } from "./tiles";
+import { leafEdge, MOST_DEPTH, Node, nodeAt } from "./tree";
 
 /** A query on its way through the filter. It lies just before its TileQuery, by whose address it is known. */
 @unmanaged

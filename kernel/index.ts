@@ -6,10 +6,10 @@ import { packPanels } from "./pairs";
 import { prepareBlock } from "./prepare";
 import { locateBlock, searchBlock } from "./search";
 import { sketchAt, sketchRows, thresholdOf } from "./sketch";
-import { type AbsoluteNorm, type SquaredNorm, sketchDistance } from "./sketch-norms";
+import { AbsoluteNorm, SquaredNorm, sketchDistance } from "./sketch-norms";
 import { batch, blockEnd, indexed, levelAt, metric, pairs, search, sketch, tree } from "./state";
 import { packTiles } from "./tiles";
-import { fillTopBoxes, growBlock, type Node, poolAt } from "./tree";
+import { fillTopBoxes, growBlock, Node, poolAt } from "./tree";
 
 export { orthonormalise } from "./axes";
 export { packPanels } from "./pairs";

@@ -1,5 +1,5 @@
 // The float64 measurement that every search ends in: one query against four rows at a time.
-import type { Collector } from "./collector";
+import { Collector } from "./collector";
 import { metric, pointAt } from "./state";
 import { sums } from "./terms";
 

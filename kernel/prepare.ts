@@ -1,7 +1,7 @@
 // Checks users' rows and turns them into the form that their metric measures. Rows that keep their width
 // are prepared in place.
 import { BITS_PER_WORD, Preparation } from "./codes";
-import { type Batch, batch, blockEnd, metric } from "./state";
+import { Batch, batch, blockEnd, metric } from "./state";
 
 /** Sums of this many and this large values stay finite. */
 const LARGEST_SUMMABLE: f64 = 1e300;

@@ -5,7 +5,7 @@ import { COLLECTOR_BYTES, Collector } from "./collector";
 import { scanSlots, walkTree } from "./dispatch";
 import { filterScratchBytes, searchFilter } from "./filter";
 import { sketchAt, sketchRows, sketchScratchBytes } from "./sketch";
-import type { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
+import { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
 import { batch, blockEnd, indexed, intAt, levelAt, metric, search, setInt, sketch } from "./state";
 import { leafEdge, leafOf } from "./tree";
 import { STACK_BYTES } from "./tree-search";

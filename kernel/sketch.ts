@@ -22,8 +22,8 @@
 // the true one, so overflow can only keep a row, never discard one.
 import { PANEL_ROWS, SKETCH_BLOCK, SKETCH_LIMIT, Term } from "./codes";
 import { panelTotals } from "./pairs";
-import { floatAt, type Level, levelAt, metric, setFloat, sketch } from "./state";
-import type { Products } from "./terms";
+import { floatAt, Level, levelAt, metric, setFloat, sketch } from "./state";
+import { Products } from "./terms";
 
 const ROUNDING: f64 = 1 + 1e-6;
 

@@ -1,11 +1,11 @@
 // Depth-first search of a tree of points, nearer side first.
 // A box's total is the metric's own, taken to the box's point nearest the query. Every term that uses a tree
 // grows as a value moves away from the query's, so no point in the box has a smaller total.
-import type { Collector } from "./collector";
+import { Collector } from "./collector";
 import { measureRange } from "./measure";
 import { metric } from "./state";
 import { sums } from "./terms";
-import { MOST_DEPTH, type Node, nodeAt } from "./tree";
+import { MOST_DEPTH, Node, nodeAt } from "./tree";
 
 /** A side put off for later: its box's total, and its node's address plus the side. */
 const PENDING_BYTES: usize = 16;
