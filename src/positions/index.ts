@@ -8,3 +8,4 @@ export {
   positionRows,
   type SkyPosition,
 } from "./position.js";
+export { type SeparationOptions, separation } from "./separation.js";
