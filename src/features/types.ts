@@ -1,10 +1,11 @@
-import type { Float64Matrix, Rows } from "../core/matrix.js";
+import type { Float64Matrix } from "../core/matrix.js";
 import type { Metric, Unit } from "../metrics/types.js";
 import type { ScaleMethod } from "../scaling/scaler.js";
+import type { TableSource } from "../table/build.js";
 import type { Table } from "../table/table.js";
 
 /** An array of objects, a table read from a file, or numeric rows. */
-export type Data = Table | readonly object[] | Rows;
+export type Data = TableSource;
 
 export type Task = "classification" | "regression";
 
@@ -32,7 +33,8 @@ export interface FeatureOptions<Name extends string = string> {
   unit?: Unit;
 }
 
-export type FeatureKind = "number" | "boolean" | "category" | "latitude" | "longitude" | "ra" | "dec";
+export const FEATURE_KINDS = ["number", "boolean", "category", "latitude", "longitude", "ra", "dec"] as const;
+export type FeatureKind = (typeof FEATURE_KINDS)[number];
 
 export interface Feature {
   name: string;
@@ -47,17 +49,23 @@ export interface LeftOut {
   reason: string;
 }
 
-/** The features of one table, read once, from which encoders are fitted. */
-export interface Selection {
-  table: Table;
+/** Which columns are compared, and how. */
+export interface Plan {
   features: readonly Feature[];
   /** The columns left out by default, not those that the caller excluded or reserved. */
   leftOut: readonly LeftOut[];
-  /** One column a feature, in the original units: category codes, degrees, and NaN for a gap. Never write to it. */
-  values: Float64Matrix;
   metric: Metric;
   scale: ScaleMethod | "none";
   missing: MissingRule;
+  /** The orders in which a new table with no header may hold its columns. */
+  layouts: readonly (readonly string[])[];
+}
+
+/** The features of one table, read once, from which encoders are fitted. */
+export interface Selection extends Plan {
+  table: Table;
+  /** One column a feature, in the original units: category codes, degrees, and NaN for a gap. Never write to it. */
+  values: Float64Matrix;
 }
 
 /** Rows ready for a NeighborIndex. */

@@ -1,0 +1,22 @@
+import type { Matrix } from "../core/matrix.js";
+import { distinctRows } from "../search/distinct.js";
+
+/** Identical rows, gathered. Group g holds the rows `members[starts[g]]` up to `members[starts[g + 1]]`, ascending. */
+export interface Groups {
+  /** The first row of each group, ascending. */
+  first: Int32Array;
+  groupOf: Int32Array;
+  starts: Int32Array;
+  members: Int32Array;
+}
+
+export function groupRows(matrix: Matrix): Groups {
+  const { first, groupOf } = distinctRows(matrix);
+  const starts = new Int32Array(first.length + 1);
+  for (let row = 0; row < groupOf.length; row++) starts[groupOf[row] + 1]++;
+  for (let group = 0; group < first.length; group++) starts[group + 1] += starts[group];
+  const next = starts.slice();
+  const members = new Int32Array(groupOf.length);
+  for (let row = 0; row < groupOf.length; row++) members[next[groupOf[row]]++] = row;
+  return { first, groupOf, starts, members };
+}

@@ -1,0 +1,73 @@
+import { columnMoments } from "../scaling/moments.js";
+import type { Column, ColumnType } from "../table/table.js";
+
+/** More categories than this are not told apart in a profile, and are too many to give a column each. */
+export const MOST_LABELS = 1000;
+
+/** What decides a column's role. It is plain data, and those of a table's parts merge into that of the whole. */
+export interface Profile {
+  name: string;
+  type: ColumnType;
+  rows: number;
+  /** How many cells are not gaps. */
+  present: number;
+  /** The rest of the numbers are 0 for text. */
+  least: number;
+  most: number;
+  mean: number;
+  /** The standard deviation, by n. */
+  deviation: number;
+  whole: boolean;
+  /** The different values of text, or of numbers that were asked for as labels. It stops once past MOST_LABELS. */
+  labels: string[];
+}
+
+export function profileColumn(column: Column, rows: number, type: ColumnType, withLabels: boolean): Profile {
+  const { name } = column;
+  const labels =
+    type === "text" || withLabels
+      ? column
+          .categories()
+          .labels.slice(0, MOST_LABELS + 1)
+          .map(String)
+      : [];
+  const data = type === "text" ? new Float64Array(0) : column.numbers();
+  const { counts, minima, maxima, means, deviations } = columnMoments({ data, rows: data.length, columns: 1 });
+  return {
+    name,
+    type,
+    rows,
+    present: type === "text" ? rows - column.missing : counts[0],
+    least: minima[0],
+    most: maxima[0],
+    mean: means[0],
+    deviation: deviations[0] * Math.sqrt(1 - 1 / counts[0]) || 0,
+    whole: allWhole(data),
+    labels,
+  };
+}
+
+function allWhole(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (Math.floor(values[i]) < values[i]) return false;
+  return true;
+}
+
+export function mergeProfiles(a: Profile, b: Profile): Profile {
+  const rows = a.rows + b.rows;
+  if (a.present === 0 || b.present === 0) return { ...(a.present === 0 ? b : a), rows };
+  const present = a.present + b.present;
+  const [rootA, rootB] = [Math.sqrt(a.present / present), Math.sqrt(b.present / present)];
+  const step = b.mean - a.mean;
+  return {
+    name: a.name,
+    type: a.type,
+    rows,
+    present,
+    least: Math.min(a.least, b.least),
+    most: Math.max(a.most, b.most),
+    mean: a.mean + step * (b.present / present),
+    deviation: Math.hypot(a.deviation * rootA, b.deviation * rootB, step * rootA * rootB),
+    whole: a.whole && b.whole,
+    labels: [...new Set([...a.labels, ...b.labels])].slice(0, MOST_LABELS + 1),
+  };
+}
