@@ -28,6 +28,7 @@ export interface Layout {
 }
 
 const ROWS_JUDGED = 200;
+const CELLS_JUDGED = 50_000;
 
 export function textOf(cell: Cell | null | undefined): string {
   return String(cell ?? "").trim();
@@ -78,7 +79,8 @@ export function findLayout(
     uncommented.length > 1 || below.length === 1 || (uncommented.length === 1 && uncommented[0] === below.at(-1))
       ? uncommented
       : below;
-  const rows = candidates.slice(0, ROWS_JUDGED).map((index) => records[index]);
+  const judged = Math.max(8, Math.min(ROWS_JUDGED, CELLS_JUDGED / (records[candidates.at(-1) ?? 0].length || 1)));
+  const rows = candidates.slice(0, judged).map((index) => records[index]);
   const width = tableWidth(rows) || records[given || present[0]].length;
   const full = rows.filter((row) => row.length === width);
   const numeric = numericColumns(full.length > 1 && typeof given !== "number" ? full.slice(1) : full, width);

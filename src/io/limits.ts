@@ -5,6 +5,8 @@ export const LIMITS = {
   /** Cells held at once. A file that is read in batches may have any number. */
   cells: 1_000_000_000,
   columns: 1_000_000,
+  /** Cells in the rectangles that a workbook's sheets span. */
+  sheetCells: 50_000_000,
   /** Characters in one row of text. */
   line: 2 ** 25,
   /** Lines in a row that hold no data. A spreadsheet can pad a file with a million. */

@@ -25,6 +25,9 @@ const END = "\0";
 /** Up to 15 digits and their power of ten are both exact, so one division rounds as Number() would. */
 const POWERS_OF_TEN = Array.from({ length: 17 }, (_, power) => Number(`1e${power}`));
 
+/** What to divide the digits of each form by, under each decimal mark. */
+const DIVISORS = { ".": divisorsFrom(0), ",": divisorsFrom(COMMA) };
+
 const scratch = new Float64Array(1024);
 const letters = new Uint8Array(20);
 
@@ -39,13 +42,14 @@ export class PackedCells implements Cells {
   private readonly open: string[] = [];
   private readonly words: string[] = [];
   private formOfWord?: Map<string, number>;
-  private hasDecimals = false;
+  private hasPoints = false;
+  private hasCommas = false;
   private nextRow = 0;
   private nextStart = 0;
 
   /** A wide table gets short blocks, so that few cells wait to be packed. */
   constructor(tableWidth: number) {
-    this.shift = Math.max(6, Math.min(10, Math.clz32(tableWidth) - 17));
+    this.shift = Math.max(5, Math.min(10, Math.clz32(tableWidth) - 17));
   }
 
   push(cell: string): void {
@@ -78,21 +82,23 @@ export class PackedCells implements Cells {
   }
 
   plainNumbers(values: Float64Array, mark: DecimalMark): void {
-    const divisors = new Float64Array(256).fill(Number.NaN);
-    divisors.set(POWERS_OF_TEN.slice(0, COMMA), mark === "," ? COMMA : 0);
-    divisors[0] = 1;
     values.fill(Number.NaN);
     for (let index = 0; index < this.blocks.length; index++) {
       const block = this.blocks[index];
       const part = values.subarray(index << this.shift);
-      if (!("text" in block)) divide(block, divisors, part);
+      if (!("text" in block)) divide(block, DIVISORS[mark], part);
       else if (mark === "." && /^\s*-?\d*\./.test(block.text)) readLongNumbers(block.text, part);
     }
   }
 
-  mayHaveMarks(): boolean {
-    const texts = this.blocks.flatMap((block) => ("text" in block ? block.text : []));
-    return this.hasDecimals || [...this.words, ...this.open, ...texts].some((text) => /[.,]/.test(text));
+  has(mark: DecimalMark): boolean {
+    const holds = (text: string): boolean => text.includes(mark);
+    if (mark === "." ? this.hasPoints : this.hasCommas) return true;
+    return (
+      this.words.some(holds) ||
+      this.open.some(holds) ||
+      this.blocks.some((block) => "text" in block && holds(block.text))
+    );
   }
 
   private code(cells: readonly string[]): Coded | undefined {
@@ -102,7 +108,8 @@ export class PackedCells implements Cells {
       const form = split(cells[i], i);
       if (form >= 0) {
         forms[i] = form;
-        if (form > 0) this.hasDecimals = true;
+        if (form > COMMA) this.hasCommas = true;
+        else if (form > 0) this.hasPoints = true;
         largest = Math.max(largest, Math.abs(scratch[i]));
       } else {
         forms[i] = this.wordForm(cells[i]);
@@ -180,6 +187,13 @@ function spell(signed: number, form: number, bytes: Uint8Array, start: number): 
     digits = rest;
   }
   return end;
+}
+
+function divisorsFrom(firstForm: number): Float64Array {
+  const divisors = new Float64Array(256).fill(Number.NaN);
+  divisors.set(POWERS_OF_TEN.slice(0, COMMA), firstForm);
+  divisors[0] = 1;
+  return divisors;
 }
 
 function divide({ forms, digits }: Coded, divisors: Float64Array, values: Float64Array): void {

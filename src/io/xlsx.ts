@@ -51,20 +51,50 @@ function firstTable(sheets: unknown[][][]): number {
 
 async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
   try {
-    let unpacked = 0;
-    const measure = ({ originalSize }: UnzipFileInfo): boolean => {
-      unpacked += originalSize;
-      return false;
-    };
-    unzipSync(bytes, { filter: measure });
-    if (unpacked <= LIMITS.document) return await readSheets(bytes, { trim: false });
+    checkWorkbookSize(bytes, name);
+    return await readSheets(bytes, { trim: false });
   } catch (error) {
+    if (error instanceof NearkinError) throw error;
     throw badFile(
       `Cannot read ${name} as an xlsx workbook: ${(error as Error).message}. Save the table again as xlsx or CSV.`,
       error,
     );
   }
-  throw tooLarge(`The unpacked size of ${name}`, LIMITS.document, "byte", "Save the sheet as CSV");
+}
+
+/** The library holds every sheet as a full rectangle, so one value in a far corner would exhaust the memory. */
+function checkWorkbookSize(bytes: Buffer, name: string): void {
+  let unpacked = 0;
+  const filter = (file: UnzipFileInfo): boolean => {
+    unpacked += file.originalSize;
+    if (unpacked > LIMITS.document)
+      throw tooLarge(`The unpacked size of ${name}`, LIMITS.document, "byte", "Save the sheet as CSV");
+    return file.name.includes("worksheets/");
+  };
+  let cells = 0;
+  for (const { buffer, byteOffset, length } of Object.values(unzipSync(bytes, { filter }))) {
+    const xml = Buffer.from(buffer, byteOffset, length).toString("latin1");
+    let [rows, columns] = [0, 0];
+    for (const [, letters, row] of xml.matchAll(/ r="([A-Z]+)(\d+)"[^<>/]*><[^/]/g)) {
+      rows = Math.max(rows, Number(row));
+      columns = Math.max(columns, columnNumber(letters));
+    }
+    cells += rows * columns;
+  }
+  if (cells > LIMITS.sheetCells) {
+    throw tooLarge(
+      `The area in use in ${name}`,
+      LIMITS.sheetCells,
+      "cell",
+      "Delete stray values far from the table, or save the sheet as CSV",
+    );
+  }
+}
+
+function columnNumber(letters: string): number {
+  let number = 0;
+  for (let i = 0; i < letters.length; i++) number = 26 * number + letters.charCodeAt(i) - 64;
+  return number;
 }
 
 function findSheet(names: string[], wanted: string | number, source: string): number {

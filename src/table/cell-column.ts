@@ -8,8 +8,8 @@ export interface Cells {
   at(row: number): Cell | null | undefined;
   /** A shortcut: fills `values` with the cells that are plain numbers, and NaN for the rest. */
   plainNumbers?(values: Float64Array, mark: DecimalMark): void;
-  /** A shortcut: false if no cell holds a point or a comma. */
-  mayHaveMarks?(): boolean;
+  /** A shortcut: whether any cell holds this mark. */
+  has?(mark: DecimalMark): boolean;
   /** A shortcut: see Column. */
   copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }
@@ -197,7 +197,9 @@ export class CellColumn implements Column {
   private decimalMark(): { mark: DecimalMark; doubt: number } {
     const { decimal, likelyDecimal } = this.conventions;
     if (decimal) return { mark: decimal, doubt: -1 };
-    if (this.cells.mayHaveMarks?.() === false) return { mark: likelyDecimal ?? ".", doubt: -1 };
+    const pointIsLikely = likelyDecimal === "." || likelyDecimal === undefined;
+    if (this.cells.has?.(",") === false && (pointIsLikely || !this.cells.has(".")))
+      return { mark: likelyDecimal ?? ".", doubt: -1 };
     const votes = { ".": 0, ",": 0 };
     let doubt = -1;
     let words = 0;

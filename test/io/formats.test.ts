@@ -137,9 +137,9 @@ describe(".npy", () => {
 });
 
 describe("xlsx", () => {
-  function workbook(sheets) {
+  function workbook(sheets, corner = "") {
     const cell = (value, column, row) => {
-      const at = `${"ABC"[column]}${row + 1}`;
+      const at = corner || `${"ABC"[column]}${row + 1}`;
       if (value === null) return "";
       return typeof value === "number"
         ? `<c r="${at}"><v>${value}</v></c>`
@@ -185,7 +185,10 @@ describe("xlsx", () => {
 
   test("a cut workbook, or one that unpacks past the limit, is refused", async () => {
     await expect(readSaved(book.subarray(0, 300))).rejects.toThrow(/as an xlsx workbook/);
+    await expect(readSaved(workbook({ Far: [[1]] }, "XFD1048576"))).rejects.toThrow(/stray values/);
     const huge = Buffer.from(book);
+    // The archive's directory now says that its first file is stored as it is, and takes 2 GB.
+    huge.writeUInt16LE(0, huge.indexOf("PK\x01\x02") + 10);
     huge.writeUInt32LE(2e9, huge.indexOf("PK\x01\x02") + 24);
     await expect(readSaved(huge)).rejects.toThrow(/past the limit/);
   });
