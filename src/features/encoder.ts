@@ -162,7 +162,7 @@ function screenFor(metric: Metric, ...screening: Parameters<typeof screen>): Scr
 }
 
 /** Rows that have no distance under a metric. */
-const UNFIT: Record<string, (row: Float64Array) => boolean> = {
+const UNFIT: Partial<Record<string, (row: Float64Array) => boolean>> = {
   cosine: (row) => row.every((value) => value === 0),
   correlation: (row) => row.every((value) => value === row[0]),
   jensenshannon: (row) => row.every((value) => value === 0) || row.some((value) => value < 0),

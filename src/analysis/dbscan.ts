@@ -1,0 +1,181 @@
+/**
+ * DBSCAN in memory that is linear however dense the points are, since it never lists everything within the radius.
+ *
+ * One search for a few nearest points tells which points are cores, and joins the cores that it finds within the
+ * radius. That is every link of a point whose list reaches past the radius. The other, crowded points may have more, but
+ * only links between different components matter, and `bridge` looks for those alone.
+ */
+import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
+import type { WorkOptions } from "../core/options.js";
+import { permutation, seededRandom, sequence } from "../core/random.js";
+import type { Metric } from "../metrics/types.js";
+import { NeighborIndex } from "../search/neighbor-index.js";
+import { TIE_TOLERANCE } from "../search/ties.js";
+import type { Points } from "./points.js";
+
+export const NOISE = -1;
+/** How many of its nearest points, itself included, each point keeps. */
+const LINKS = 8;
+const RESULTS_A_BLOCK = 2 ** 21;
+
+export interface DensityOptions extends WorkOptions {
+  metric: Metric;
+  /** The default is where the sorted core distances bend upwards. */
+  radius?: number;
+  minRows: number;
+}
+
+/** Each point's cluster, numbered in no order, or NOISE. A point within reach of two clusters joins the nearer. */
+export function dbscan(points: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
+  const { matrix } = points;
+  const { metric, threads } = options;
+  const { coreDistances, links, lengths, width } = survey(points, options);
+  const radius = options.radius ?? knee(coreDistances);
+  const isCore = (point: number): boolean => coreDistances[point] <= radius;
+  const all = sequence(matrix.rows);
+  const cores = all.filter(isCore);
+
+  const components = new Components(matrix.rows);
+  for (const point of cores) {
+    for (let at = point * width, end = at + width; at < end && lengths[at] <= radius; at++) {
+      if (isCore(links[at])) components.join(point, links[at]);
+    }
+  }
+  const isCrowded = (point: number): boolean => lengths[(point + 1) * width - 1] <= radius;
+  const crowded = cores.filter(isCrowded);
+  while (bridge(matrix, crowded, components, { metric, radius, threads }));
+
+  const clusters = all.map((point) => (isCore(point) ? components.find(point) : NOISE));
+  const hasCompany = (point: number): boolean => width > 1 && lengths[point * width + 1] <= radius;
+  const edges = all.filter((point) => !isCore(point) && hasCompany(point));
+  if (cores.length === 0 || edges.length === 0) return { clusters, radius };
+  const index = new NeighborIndex(takeRows(matrix, cores), { metric, threads });
+  // These points are not cores, so each has fewer than minRows within the radius.
+  const { offsets, indices, distances } = index.within(takeRows(matrix, edges), { radius });
+  edges.forEach((point, i) => {
+    const high = distances[offsets[i]] * (1 + TIE_TOLERANCE);
+    for (let at = offsets[i]; at < offsets[i + 1] && distances[at] <= high; at++) {
+      const cluster = clusters[cores[indices[at]]];
+      if (at === offsets[i] || components.sizes[cluster] > components.sizes[clusters[point]]) clusters[point] = cluster;
+    }
+  });
+  return { clusters, radius };
+}
+
+interface Survey {
+  /** The least radius at which each point has minRows rows within reach, its own included. */
+  coreDistances: Float64Array;
+  /** Each point's `width` nearest points, and their distances. */
+  links: Int32Array;
+  lengths: Float64Array;
+  width: number;
+}
+
+function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgress }: DensityOptions): Survey {
+  const { rows } = matrix;
+  const index = new NeighborIndex(matrix, { metric, threads });
+  const width = Math.min(LINKS, rows);
+  const k = Math.min(Math.max(width, minRows), rows);
+  const coreDistances = new Float64Array(rows);
+  const links = new Int32Array(rows * width);
+  const lengths = new Float64Array(rows * width);
+  const size = Math.ceil(RESULTS_A_BLOCK / k);
+  for (let start = 0; start < rows; start += size) {
+    const block = sliceRows(matrix, start, start + size);
+    const { indices, distances } = index.search(block, {
+      k,
+      onProgress: onProgress && ((done, total) => onProgress(start + Math.floor((done / total) * block.rows), rows)),
+    });
+    for (let i = 0, point = start; i < block.rows; i++, point++) {
+      let at = i * k;
+      let wanted = minRows;
+      while (wanted > 0 && at < (i + 1) * k) wanted -= weights[indices[at++]];
+      coreDistances[point] = wanted > 0 ? Number.NaN : distances[at - 1];
+      for (let j = 0; j < width; j++) {
+        links[point * width + j] = indices[i * k + j];
+        lengths[point * width + j] = distances[i * k + j];
+      }
+    }
+  }
+  return { coreDistances, links, lengths, width };
+}
+
+/** Where the sorted distances lie farthest below the line from the first to the last. */
+function knee(coreDistances: Float64Array): number {
+  const sorted = coreDistances.filter(Number.isFinite).sort();
+  // The last hundredth is left out of the line, or one wild row would put the knee just below itself.
+  const last = Math.floor(0.99 * (sorted.length - 1) + 0.5);
+  const slope = (sorted[last] - sorted[0]) / last;
+  let best = last;
+  for (let i = last; i >= last / 2; i--) if (i * slope - sorted[i] > best * slope - sorted[best]) best = i;
+  return (sorted[best] ?? 0) * (1 + TIE_TOLERANCE);
+}
+
+/**
+ * Joins components that come within the radius of each other. Two components' numbers differ in some bit, so it is
+ * enough to search, for each bit, from the points that have it among those that lack it. Once much has been found it
+ * stops and returns true, to be called again on the fewer components that are left.
+ */
+function bridge(
+  matrix: Float64Matrix,
+  points: Int32Array,
+  components: Components,
+  { metric, radius, threads }: { metric: Metric; radius: number; threads?: number },
+): boolean {
+  const roots = points.map((point) => components.find(point));
+  // The largest is number 0, so its points are never queries.
+  const ranked = [...new Set(roots)].sort((a, b) => components.sizes[b] - components.sizes[a]);
+  if (ranked.length < 2) return false;
+  const numberOf = new Int32Array(matrix.rows);
+  for (const [number, root] of ranked.entries()) numberOf[root] = number;
+  // In random order, the blocks so far tell how much the next will find.
+  const order = permutation(points.length, seededRandom(ranked.length));
+  let found = 0;
+  for (let bit = 1; bit < ranked.length; bit *= 2) {
+    const targets = points.filter((_, i) => !(numberOf[roots[i]] & bit));
+    const sources = order.filter((i) => numberOf[roots[i]] & bit).map((i) => points[i]);
+    const index = new NeighborIndex(takeRows(matrix, targets), { metric, threads });
+    for (let start = 0; start < sources.length; start = 2 * start + 8) {
+      const block = sources.subarray(start, 2 * start + 8);
+      const { offsets, indices } = index.within(takeRows(matrix, block), { radius });
+      for (let i = 0; i < block.length; i++) {
+        for (let at = offsets[i]; at < offsets[i + 1]; at++) components.join(block[i], targets[indices[at]]);
+      }
+      found += indices.length;
+      if (found > 2 * points.length) return true;
+    }
+  }
+  return false;
+}
+
+/** Union–find. */
+class Components {
+  /** How many points each root has. */
+  readonly sizes: Int32Array;
+  private readonly parents: Int32Array;
+
+  constructor(count: number) {
+    this.parents = sequence(count);
+    this.sizes = new Int32Array(count).fill(1);
+  }
+
+  find(point: number): number {
+    const { parents } = this;
+    let root = point;
+    while (parents[root] !== root) {
+      parents[root] = parents[parents[root]];
+      root = parents[root];
+    }
+    return root;
+  }
+
+  join(a: number, b: number): void {
+    const first = this.find(a);
+    const second = this.find(b);
+    if (first === second) return;
+    const larger = this.sizes[first] < this.sizes[second] ? second : first;
+    const smaller = first + second - larger;
+    this.parents[smaller] = larger;
+    this.sizes[larger] += this.sizes[smaller];
+  }
+}

@@ -1,0 +1,145 @@
+/**
+ * The local outlier factor of Breunig, Kriegel, Ng and Sander: how much denser a row's k nearest rows lie than it does.
+ * Rows tied at the k-th place share it. A row with k or more copies would be infinitely dense, so for such a row the
+ * distance to the nearest different one stands in for the k-th distance.
+ */
+import { checkChoice, type WorkOptions } from "../core/options.js";
+import { asTable } from "../features/data.js";
+import type { Data } from "../features/types.js";
+import { NeighborIndex } from "../search/neighbor-index.js";
+import { TIE_TOLERANCE } from "../search/ties.js";
+import type { NeighborLists } from "../search/types.js";
+import { distinctPoints } from "./points.js";
+import { type Analysis, type AnalysisOptions, describeRows, neighborCount, prepare, workOf } from "./prepare.js";
+
+export const OUTLIER_METHODS = ["lof", "distance"] as const;
+const USUAL_K = 20;
+
+export interface OutlierOptions extends AnalysisOptions {
+  /** "lof", the default, is the local outlier factor; "distance" is the distance to the k-th nearest row. */
+  method?: (typeof OUTLIER_METHODS)[number];
+  /** The default is 20, or fewer in a small table. */
+  k?: number;
+  /** New rows to score against the data. The default is the data's own rows. */
+  queries?: Data;
+}
+
+export interface Outliers extends Analysis {
+  k: number;
+  /** One a row, higher for the more unusual; NaN for a row that cannot be compared. */
+  scores: Float64Array;
+}
+
+/** Each query's k nearest rows, among points that stand for several rows each. */
+interface Neighborhoods extends NeighborLists {
+  /** The distance of each query's k-th row. */
+  kth: Float64Array;
+  /** For each entry of the lists, how many of the k places it takes. */
+  places: Float64Array;
+  /** How many places each query's own copies take. */
+  own: Float64Array;
+}
+
+export function scoreOutliers(data: Data, options: OutlierOptions = {}): Outliers {
+  const { selection, encoder, features, notes } = prepare(data, options, "scoreOutliers", ["method", "k", "queries"]);
+  const isFactor = checkChoice(options.method ?? "lof", OUTLIER_METHODS, "method") === "lof";
+  const { training, metric } = encoder;
+  const queries = options.queries === undefined ? undefined : asTable(options.queries, "the queries");
+  const needsOwn = isFactor || !queries;
+  const k = neighborCount(options.k, USUAL_K, training.rows.length - Number(needsOwn), needsOwn ? "other row" : "row");
+  const work = workOf(options);
+  const { matrix, weights, pointOf } = distinctPoints(training.matrix);
+  const index = new NeighborIndex(matrix, { metric, threads: options.threads });
+
+  const own = needsOwn ? ownNeighborhoods(index, weights, k, work) : undefined;
+  const score = isFactor ? factorScorer(own as Neighborhoods, k) : ({ kth }: Neighborhoods): Float64Array => kth;
+  const encoded = queries ? encoder.encode(queries, work) : training;
+  const scores = new Float64Array((queries ?? selection.table).rows).fill(Number.NaN);
+  if (queries) {
+    const lists = index.searchWithTies(encoded.matrix, { k: Math.min(k, index.rows), ...work });
+    const found = score(shareOut(lists, weights, k, new Float64Array(encoded.rows.length)));
+    for (let i = 0; i < found.length; i++) scores[encoded.rows[i]] = found[i];
+    notes.push(...describeRows(encoded, queries.rows).map((sentence) => `New rows: ${sentence}`));
+  } else {
+    const found = score(own as Neighborhoods);
+    for (let i = 0; i < pointOf.length; i++) scores[encoded.rows[i]] = found[pointOf[i]];
+  }
+  notes.push(
+    isFactor
+      ? `Score: local outlier factor with k = ${k}. Near 1 is ordinary; well above 1 is unusual.`
+      : `Score: distance to the farthest of the k = ${k} nearest rows.`,
+  );
+  return { k, scores, features, notes, rowNotes: encoded.notes };
+}
+
+function ownNeighborhoods(index: NeighborIndex, weights: Float64Array, k: number, work: WorkOptions): Neighborhoods {
+  const lists =
+    index.rows > 1
+      ? index.searchSelfWithTies({ k: Math.min(k, index.rows - 1), ...work })
+      : { offsets: new Int32Array(2), indices: new Int32Array(0), distances: new Float64Array(0) };
+  return shareOut(
+    lists,
+    weights,
+    k,
+    weights.map((weight) => Math.min(k, weight - 1)),
+  );
+}
+
+function shareOut(lists: NeighborLists, weights: Float64Array, k: number, own: Float64Array): Neighborhoods {
+  const { offsets, indices, distances } = lists;
+  const kth = new Float64Array(own.length);
+  const places = new Float64Array(indices.length);
+  for (let query = 0; query < own.length; query++) {
+    let left = k - own[query];
+    if (left === 0) continue;
+    let at = offsets[query];
+    for (let wanted = left - weights[indices[at]]; wanted > 0; ) wanted -= weights[indices[++at]];
+    kth[query] = distances[at];
+    const low = kth[query] * (1 - TIE_TOLERANCE);
+    const high = kth[query] * (1 + TIE_TOLERANCE);
+    for (at = offsets[query]; distances[at] < low; at++) {
+      places[at] = weights[indices[at]];
+      left -= places[at];
+    }
+    let tied = 0;
+    let end = at;
+    while (end < offsets[query + 1] && distances[end] <= high) tied += weights[indices[end++]];
+    for (; at < end; at++) places[at] = (weights[indices[at]] * left) / tied;
+  }
+  return { ...lists, kth, places, own };
+}
+
+/** The local outlier factor of any queries, from the neighbourhoods of the indexed points. */
+function factorScorer(indexed: Neighborhoods, k: number): (queries: Neighborhoods) => Float64Array {
+  const cores = coreDistances(indexed);
+  const meanReaches = ({ offsets, indices, distances, places, own }: Neighborhoods): Float64Array =>
+    own.map((copies, query) => {
+      let total = copies > 0 ? copies * cores[query] : 0;
+      for (let at = offsets[query]; at < offsets[query + 1] && places[at] > 0; at++) {
+        total += places[at] * Math.max(distances[at], cores[indices[at]]);
+      }
+      return total / k;
+    });
+  const reaches = meanReaches(indexed);
+  return (queries) => {
+    const { offsets, indices, places, own } = queries;
+    return (queries === indexed ? reaches : meanReaches(queries)).map((reach, query) => {
+      let total = own[query];
+      for (let at = offsets[query]; at < offsets[query + 1] && places[at] > 0; at++) {
+        total += places[at] * (reach / reaches[indices[at]]);
+      }
+      return total / k;
+    });
+  };
+}
+
+/** Each point's k-th distance, but never 0. */
+function coreDistances({ kth, offsets, distances }: Neighborhoods): Float64Array {
+  const cores = kth.map((core, point) => {
+    return core || (distances.subarray(offsets[point], offsets[point + 1]).find((distance) => distance > 0) ?? 0);
+  });
+  if (!cores.includes(0)) return cores;
+  // Different rows can be at 0, as parallel ones are under cosine, and fill a whole list.
+  const least = cores.reduce((least, core) => (core > 0 && (core < least || least === 0) ? core : least), 0);
+  return cores.map((core) => core || least || 1);
+}

@@ -1,0 +1,70 @@
+import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import { keepRows } from "../features/space.js";
+import { distinctRows } from "../search/distinct.js";
+
+/** Rows with a weight each: how many rows of the table each stands for. */
+export interface Points {
+  matrix: Float64Matrix;
+  weights: Float64Array;
+}
+
+/** Each different row once, so that a million copies cost what one does. `pointOf` gives each row's point. */
+export function distinctPoints(matrix: Float64Matrix): Points & { pointOf: Int32Array } {
+  const { first, groupOf } = distinctRows(matrix);
+  const weights = new Float64Array(first.length);
+  for (let row = 0; row < groupOf.length; row++) weights[groupOf[row]]++;
+  return { matrix: keepRows(matrix, first), weights, pointOf: groupOf };
+}
+
+export function sum(values: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** Some of the points, each standing for those passed over as well. */
+export interface Sample extends Points {
+  /** Their numbers among all the points. */
+  rows: Int32Array;
+}
+
+/**
+ * About `size` points, each drawn with a chance in proportion to its `importance`; all of them if there are no more.
+ * The draw and the order come from each point's own values, so the order of the table's rows has no effect.
+ */
+export function samplePoints({ matrix, weights }: Points, size: number, seed: number, importance = weights): Sample {
+  const lots = drawLots(matrix, seed);
+  const chanceOf = chances(importance, size);
+  const drawn: number[] = [];
+  for (let row = 0; row < lots.length; row++) if (lots[row] < chanceOf(row)) drawn.push(row);
+  const rows = Int32Array.from(drawn.sort((a, b) => lots[a] - lots[b]));
+  return {
+    rows,
+    matrix: takeRows(matrix, rows),
+    weights: Float64Array.from(rows, (row) => weights[row] / chanceOf(row)),
+  };
+}
+
+function chances(importance: Float64Array, size: number): (row: number) => number {
+  const scale = size / sum(importance);
+  // The floor keeps the light points in play where a few heavy ones hold nearly all the importance.
+  const least = importance.length <= size ? 1 : size / importance.length / 2;
+  return (row) => Math.min(1, Math.max(least, importance[row] * scale));
+}
+
+/** A number in [0, 1) for each row, hashed from its values in single precision, which rounding seldom reaches. */
+function drawLots({ data, rows, columns }: Float64Matrix, seed: number): Float64Array {
+  const single = new Float32Array(1);
+  const bits = new Int32Array(single.buffer);
+  const lots = new Float64Array(rows);
+  for (let row = 0, at = 0; row < rows; row++) {
+    let hash = seed | 0;
+    for (const end = at + columns; at < end; at++) {
+      single[0] = data[at];
+      hash = Math.imul(hash ^ bits[0], 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    lots[row] = (Math.imul(hash + 1, 0x735a2d97) >>> 0) / 2 ** 32;
+  }
+  return lots;
+}
