@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import metrics
+import models
 import scalers
 import sky
 
@@ -37,6 +38,6 @@ def write(name, content):
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 write("versions", json.dumps({name: version(name) for name in SOURCES}, indent=2))
-for module in (metrics, scalers, sky):
+for module in (metrics, models, scalers, sky):
     lines = [json.dumps(plain(case), separators=(",", ":")) for case in module.cases(np.random.default_rng(1))]
     write(module.__name__, "[\n" + ",\n".join(lines) + "\n]")

@@ -57,13 +57,15 @@ export interface ExplainedNeighbor<Target> {
   name: string;
   distance: number;
   target: Target;
-  /** Its share of the votes. The shares add up to 1. */
+  /** Its share of the votes. */
   vote: number;
 }
 
 export interface Reasons<Target> {
-  /** The rows that voted, nearest first. There are more than k when rows tie at the k-th place. */
+  /** The rows that voted, nearest first. There are more than k when rows tie at the k-th place, up to 100 more. */
   neighbors: ExplainedNeighbor<Target>[];
+  /** How many rows voted, listed or not. */
+  voters: number;
   /** Each column's share of the distance to those rows, largest first. All are 0 when the distances are. */
   columns: { name: string; share: number }[];
 }

@@ -1,0 +1,116 @@
+import { exceeds, Tally } from "./tally.js";
+import { firstAbove, type Voters } from "./voters.js";
+
+/** Counts votes for classes, which are numbered in label order. */
+export class ClassTally extends Tally {
+  /** Whether the winner had no more votes than another class. */
+  tied = false;
+  /** By class: how many training rows it has. */
+  readonly #sizes: Int32Array;
+  /** By class: votes and summed distances, of the closed shells and of the open one. */
+  readonly #votes: Float64Array;
+  readonly #openVotes: Float64Array;
+  readonly #distances: Float64Array;
+  readonly #openDistances: Float64Array;
+  /** The classes met so far, so that the cost does not grow with the number of classes. */
+  readonly #met: Int32Array;
+  #metCount = 0;
+
+  constructor(voters: Voters, classes: number) {
+    super(voters);
+    this.#sizes = new Int32Array(classes);
+    for (let i = 0; i < voters.targets.length; i++) this.#sizes[voters.targets[i]]++;
+    this.#votes = new Float64Array(classes);
+    this.#openVotes = new Float64Array(classes);
+    this.#distances = new Float64Array(classes);
+    this.#openDistances = new Float64Array(classes);
+    this.#met = new Int32Array(classes);
+  }
+
+  /** The classes that got votes. The view is good until the next count. */
+  get voted(): Int32Array {
+    return this.#met.subarray(0, this.#metCount);
+  }
+
+  classNumbers(): Iterable<number> {
+    return this.#sizes.keys();
+  }
+
+  shareOf(label: number): number {
+    let total = 0;
+    for (let i = 0; i < this.#metCount; i++) total += this.#votesFor(this.#met[i]);
+    return this.#votesFor(label) / total;
+  }
+
+  protected clear(): void {
+    for (let i = 0; i < this.#metCount; i++) {
+      const label = this.#met[i];
+      this.#votes[label] = this.#openVotes[label] = this.#distances[label] = this.#openDistances[label] = 0;
+    }
+    this.#metCount = 0;
+  }
+
+  protected add(voter: number, _rows: number, weight: number, distance: number): void {
+    if (weight === 0) return;
+    const { starts, targets } = this.voters;
+    const absent = voter === this.near.absentVoter ? this.near.absentTarget : -1;
+    for (let from = starts[voter], end = starts[voter + 1], to = from; from < end; from = to) {
+      const label = targets[from] | 0;
+      to = firstAbove(targets, label, from + 1, end);
+      const rows = to - from - (label === absent ? 1 : 0);
+      if (rows === 0) continue;
+      if (this.#votes[label] + this.#openVotes[label] === 0) this.#met[this.#metCount++] = label;
+      this.#openVotes[label] += rows * weight;
+      this.#openDistances[label] += rows * distance;
+    }
+  }
+
+  protected closeShell(): void {
+    for (let i = 0; i < this.#metCount; i++) {
+      const label = this.#met[i];
+      this.#votes[label] += this.#openVotes[label];
+      this.#distances[label] += this.#openDistances[label];
+      this.#openVotes[label] = this.#openDistances[label] = 0;
+    }
+  }
+
+  protected decide(): number {
+    let winner = this.#met[0];
+    let most = this.#votesFor(winner);
+    this.tied = false;
+    for (let i = 1; i < this.#metCount; i++) {
+      const label = this.#met[i];
+      const votes = this.#votesFor(label);
+      if (exceeds(most, votes)) continue;
+      this.tied = !exceeds(votes, most);
+      if (!this.tied || this.#winsTie(label, winner)) {
+        winner = label;
+        most = votes;
+      }
+    }
+    return winner;
+  }
+
+  #winsTie(label: number, rival: number): boolean {
+    if (this.voters.ties === "share") {
+      const ours = this.#distanceTo(label);
+      const theirs = this.#distanceTo(rival);
+      if (exceeds(ours, theirs) || exceeds(theirs, ours)) return ours < theirs;
+      const lead = this.#sizeOf(label) - this.#sizeOf(rival);
+      if (lead !== 0) return lead > 0;
+    }
+    return label < rival;
+  }
+
+  #votesFor(label: number): number {
+    return this.#votes[label] * this.shellRows + this.#openVotes[label] * this.places;
+  }
+
+  #distanceTo(label: number): number {
+    return this.#distances[label] * this.shellRows + this.#openDistances[label] * this.places;
+  }
+
+  #sizeOf(label: number): number {
+    return this.#sizes[label] - (this.near.absentVoter >= 0 && label === this.near.absentTarget ? 1 : 0);
+  }
+}

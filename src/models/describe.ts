@@ -1,0 +1,84 @@
+import { counted } from "../core/words.js";
+import { describeSelection } from "../features/select.js";
+import type { ClassEvaluation, Evaluation, ValueEvaluation } from "./evaluation-types.js";
+import type { Fit } from "./learn.js";
+import { trialCount } from "./leave-one-out.js";
+import { metricName } from "./model.js";
+import type { Problem } from "./problem.js";
+
+/** 0.9519 is "95.2%". Only all is "100%", and only none is "0%". */
+export function percent(share: number): string {
+  const size = Math.abs(share);
+  const kept = size > 0 && size < 1 ? Math.sign(share) * Math.min(Math.max(size, 0.001), 0.999) : share;
+  return `${Number((100 * kept).toFixed(1))}%`;
+}
+
+/** A number to a few significant digits, but with all those before the point. */
+export function rounded(value: number, digits = 4): string {
+  return String(Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
+}
+
+/** What a model used, left out, filled and chose, in sentences. */
+export function describeFit({ options, task, target, classes, known }: Problem, fit: Fit): string[] {
+  const { selection, encoder, k, weights } = fit;
+  const { rows, filled } = encoder.training;
+  const goal =
+    task === "classification" ? counted(classes.length, "class", "classes") : `by the ${options.aggregate ?? "mean"}`;
+  const scaling = encoder.scale === "none" ? "no scaling" : `${encoder.scale} scaling`;
+  const trials = trialCount(rows.length);
+  const chosen = [options.k ? [] : options.weights ? "k" : ["k", "weights"], options.tune ? "distance" : []].flat();
+  const sample = trials < rows.length ? ` on a sample of about ${counted(trials, "row")}` : "";
+  const how =
+    chosen.length > 0 ? ` Leave-one-out${sample} chose the ${chosen.join(", ").replace(/, (?=\w+$)/, " and ")}.` : "";
+  const untargeted = selection.table.rows - known.length;
+  const unusable = known.length - rows.length;
+  return [
+    `Predicting ${target.name} (${task}, ${goal}) from ${counted(rows.length, "row")}.`,
+    ...describeSelection(selection),
+    untargeted > 0 && `Left out ${counted(untargeted, "row")} with no ${target.name}.`,
+    unusable > 0 &&
+      `Left out ${counted(unusable, "row")} with ${selection.missing === "drop" ? "a gap" : "nothing to compare"}.`,
+    filled > 0 && `Filled the gaps in ${counted(filled, "training row")} from the nearest rows.`,
+    `k = ${k}, ${weights} weights, ${metricName(encoder.metric)} distance, ${scaling}.${how}`,
+  ].filter((note) => note !== false);
+}
+
+/** The result in plain sentences, the score first. */
+export function describeEvaluation(evaluation: Evaluation): string[] {
+  const { duplicates, validation } = evaluation;
+  const sentences = evaluation.task === "classification" ? describeClasses(evaluation) : describeValues(evaluation);
+  if (duplicates === 0) return sentences;
+  const copies = `${counted(duplicates, "row is an exact duplicate", "rows are exact duplicates")} of another in the columns used.`;
+  const flatters = validation.method === "folds" || validation.method === "leave-one-out";
+  return [...sentences, flatters ? `${copies} If they are repeated records, the score is too kind.` : copies];
+}
+
+function describeClasses(evaluation: ClassEvaluation): string[] {
+  const { target, accuracy, interval, baseline, predictions, misclassified, validation, coverHart, rules } = evaluation;
+  const [least, most] = coverHart.bestError;
+  return [
+    `The model gets ${target} right for ${percent(accuracy)} of rows that it has not seen: ${predictions.length - misclassified.length} of ${predictions.length} (${validation.description}).`,
+    `The 95% interval is ${percent(interval[0])} to ${percent(interval[1])}, and the balanced accuracy is ${percent(evaluation.balancedAccuracy)}.`,
+    `Always guessing ${baseline.label} gets ${percent(baseline.accuracy)}.`,
+    ...rules.map(({ name, accuracy }) => `The rule "${name}" gets ${percent(accuracy)}.`),
+    `The nearest neighbour alone errs on ${percent(coverHart.nearestNeighborError)}, so the best possible error with these columns is ${least === most ? "about" : `${percent(least)} to`} ${percent(most)} (Cover–Hart, a large-sample result).`,
+  ];
+}
+
+function describeValues({
+  target,
+  rmse,
+  mae,
+  r2,
+  baseline,
+  predictions,
+  validation,
+  rules,
+}: ValueEvaluation): string[] {
+  return [
+    `The model misses ${target} by ${rounded(mae)} on average (MAE) on ${counted(predictions.length, "row")} that it has not seen (${validation.description}).`,
+    `Its RMSE is ${rounded(rmse)}, and its R² is ${rounded(r2, 3)}.`,
+    `Always guessing the mean has MAE ${rounded(baseline.mae)} and RMSE ${rounded(baseline.rmse)}.`,
+    ...rules.map((rule) => `The rule "${rule.name}" has MAE ${rounded(rule.mae)} and RMSE ${rounded(rule.rmse)}.`),
+  ];
+}

@@ -1,0 +1,78 @@
+import { NearkinError } from "../core/errors.js";
+import { permutation, seededRandom } from "../core/random.js";
+import { counted, shown } from "../core/words.js";
+import type { Column } from "../table/table.js";
+import type { Validation } from "./evaluation-types.js";
+import type { Problem } from "./problem.js";
+
+const USUAL_FOLDS = 10;
+
+/** Leave-one-out fits a model for every row up to these sizes, and ten in all beyond them. */
+const REFITTED_UP_TO = { choosing: 500, givenK: 2000 };
+
+export interface Folds {
+  validation: Validation;
+  /** The fold of each of the problem's known rows. */
+  foldOf: Int32Array;
+  /** Whether a fold's rows vote on each other, though they have no part in its scaling or its choice of k. */
+  pooled: boolean;
+}
+
+export function makeFolds(problem: Problem, cv: number | "loo" | undefined, seed: number, group?: Column): Folds {
+  const { known, options, task, targets } = problem;
+  if (group) return groupedFolds(problem, cv, seed, group);
+  const refitted = options.k === undefined || options.tune ? REFITTED_UP_TO.choosing : REFITTED_UP_TO.givenK;
+  const pooled = cv === "loo" && known.length > refitted;
+  const count = foldCount(pooled ? USUAL_FOLDS : cv, known.length, "row");
+  if (cv === "loo" && !pooled) {
+    return { validation: leavingOneOut(count, seed), foldOf: known.map((_, i) => i), pooled };
+  }
+  const shuffled = permutation(known.length, seededRandom(seed));
+  // Dealing class after class gives each fold its share of each.
+  if (task === "classification") shuffled.sort((a, b) => targets[known[a]] - targets[known[b]]);
+  const foldOf = new Int32Array(known.length);
+  for (let turn = 0; turn < known.length; turn++) foldOf[shuffled[turn]] = turn % count;
+  const description = `${count} ${task === "classification" ? "stratified " : ""}folds`;
+  const validation = pooled
+    ? leavingOneOut(count, seed)
+    : { method: "folds" as const, folds: count, seed, description };
+  return { validation, foldOf, pooled };
+}
+
+function leavingOneOut(folds: number, seed: number): Validation {
+  return { method: "leave-one-out", folds, seed, description: "leave-one-out" };
+}
+
+/** Whole groups go to folds, the largest first, each to the fold with the fewest rows. The rows with no group form one. */
+function groupedFolds({ known }: Problem, cv: number | "loo" | undefined, seed: number, group: Column): Folds {
+  const { codes } = group.categories();
+  const sizes = new Map<number, number>();
+  for (const row of known) sizes.set(codes[row], (sizes.get(codes[row]) ?? 0) + 1);
+  const count = foldCount(cv, sizes.size, `${shown(group.name)} group`);
+  const groups = [...sizes];
+  const order = Array.from(permutation(groups.length, seededRandom(seed)), (i) => groups[i]).sort(
+    (a, b) => b[1] - a[1],
+  );
+  const loads = new Int32Array(count);
+  const foldOfGroup = new Map<number, number>();
+  for (const [code, size] of order) {
+    const fold = loads.reduce((least, load, i) => (load < loads[least] ? i : least), 0);
+    loads[fold] += size;
+    foldOfGroup.set(code, fold);
+  }
+  const description = `${count} folds that keep each ${group.name} together`;
+  return {
+    validation: { method: "groups", folds: count, seed, description },
+    foldOf: known.map((row) => foldOfGroup.get(codes[row]) as number),
+    pooled: false,
+  };
+}
+
+function foldCount(cv: number | "loo" | undefined, units: number, noun: string): number {
+  const count = cv === "loo" ? units : (cv ?? Math.min(USUAL_FOLDS, units));
+  if (count >= 2 && count <= units) return count;
+  throw new NearkinError(
+    "BAD_OPTION",
+    `Cannot make ${Math.max(count, 2)} folds from ${counted(units, noun)}. ${units < 2 ? "Give at least 2" : `Ask for at most ${units}`}.`,
+  );
+}

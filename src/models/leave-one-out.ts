@@ -1,0 +1,83 @@
+import { takeRows } from "../core/matrix.js";
+import type { WorkOptions } from "../core/options.js";
+import { sampleRows, seededRandom, sequence } from "../core/random.js";
+import { columnMoments, columnRanges } from "../scaling/moments.js";
+import type { Neighborhood, Voters } from "./voters.js";
+
+/** Every row is left out in turn up to this many. Beyond it, fewer are, so that the work stops growing. */
+const ALL_ROWS_UP_TO = 50_000;
+const FEWEST_TRIALS = 2000;
+
+/** How many of a model's rows are left out in turn. */
+export function trialCount(rows: number): number {
+  return Math.min(rows, Math.max(FEWEST_TRIALS, Math.round(ALL_ROWS_UP_TO ** 2 / rows)));
+}
+
+/** Visits the neighbourhood of about `count` training rows, each without itself and large enough for k. */
+export function leaveOneOut(
+  voters: Voters,
+  count: number,
+  k: number,
+  work: WorkOptions,
+  visit: (near: Neighborhood) => void,
+): void {
+  const { points, starts, targets } = voters;
+  const trials = count >= targets.length ? sequence(targets.length) : sampleTrials(voters, count);
+  const owners = new Int32Array(trials.length);
+  for (let trial = 0, voter = 0; trial < trials.length; trial++) {
+    while (starts[voter + 1] <= trials[trial]) voter++;
+    owners[trial] = voter;
+  }
+  voters.visit(takeRows(points, owners), k + 1, work, (near, trial) => {
+    near.absentVoter = owners[trial];
+    near.absentTarget = targets[trials[trial]];
+    visit(near);
+  });
+}
+
+/**
+ * Positions in `voters.targets`, ascending. Each is drawn by chance seeded from its point's fingerprint, so the same
+ * rows are drawn whatever the order of rows and columns, and in any unit.
+ */
+function sampleTrials(voters: Voters, count: number): Int32Array {
+  const { starts, targets } = voters;
+  const seeds = new Int32Array(fingerprints(voters).buffer);
+  const chance = count / targets.length;
+  const trials: number[] = [];
+  for (let voter = 0; voter < seeds.length; voter++) {
+    const random = seededRandom(seeds[voter]);
+    for (let position = starts[voter]; position < starts[voter + 1]; position++) {
+      if (random() < chance) trials.push(position);
+    }
+  }
+  // Rows with one fingerprint are drawn together or not at all: copies under the "first" rule, or a symmetric design.
+  const usable = trials.length > count / 2 && trials.length < count * 2;
+  return usable ? Int32Array.from(trials) : sampleRows(targets.length, count, seededRandom(0));
+}
+
+/**
+ * Each point's squared distance, in standard units, from a spot that is off centre towards the high targets, so that a
+ * regular grid has few equal values. Float32 rounds away what the order of summing changes.
+ */
+function fingerprints({ points, starts, targets }: Voters): Float32Array {
+  const { data, rows, columns } = points;
+  const { means, deviations } = columnMoments(points);
+  const { minima, maxima } = columnRanges({ data: targets, rows: targets.length, columns: 1 });
+  const pullOfOne = 1 / rows / (maxima[0] - minima[0] || 1);
+  const spot = means.slice();
+  for (let row = 0, at = 0; row < rows; row++) {
+    const pull = (targets[starts[row]] - minima[0]) * pullOfOne;
+    for (let column = 0; column < columns; column++) spot[column] += (data[at++] - means[column]) * pull || 0;
+  }
+  const factors = deviations.map((deviation) => (deviation > 0 ? 1 / deviation : 0));
+  const prints = new Float32Array(rows);
+  for (let row = 0, at = 0; row < rows; row++) {
+    let sum = 0;
+    for (let column = 0; column < columns; column++) {
+      const offset = (data[at++] - spot[column]) * factors[column] || 0;
+      sum += offset * offset;
+    }
+    prints[row] = sum;
+  }
+  return prints;
+}

@@ -1,0 +1,188 @@
+import { type Float64Matrix, rowOf } from "../core/matrix.js";
+import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
+import type { Data, Encoded } from "../features/types.js";
+import type { Metric } from "../metrics/types.js";
+import type { Cell } from "../table/table.js";
+import { columnShares } from "./column-shares.js";
+import type { Learned } from "./learn.js";
+import { exceeds } from "./tally.js";
+import type { Aggregate, ModelSummary, PredictOptions, Reasons, Ties, Weights } from "./types.js";
+import { type Calibration, calibrate, checkCoverage, farDistance, scoreLimit } from "./uncertainty.js";
+import type { Neighborhood } from "./voters.js";
+
+/** How many rows beyond k an explanation lists when they tie. */
+const MOST_EXTRA_LISTED = 100;
+
+/** What a model holds, and so what a model file holds. */
+export interface ModelState extends Learned {
+  target: string;
+  /** In label order. Empty for regression. */
+  classes: readonly Cell[];
+  aggregate?: Aggregate;
+  notes: string[];
+  /** By training row: its row in the data. */
+  sourceRows: Int32Array;
+  /** A training row's identifier, if it has one. */
+  nameOf(row: number): string | undefined;
+  /** Each is worked out when it is first needed. */
+  farDistance?: number;
+  calibration?: Calibration;
+}
+
+/** With `coverage`: how many neighbours score an answer, and the worst score that is kept. */
+export interface Coverage {
+  k: number;
+  limit: number;
+}
+
+/** What classifiers and regressors share: the way from rows to neighbourhoods, notes and reasons. */
+export abstract class FittedModel<Target, Detail extends { note: string }, Extra> implements ModelSummary {
+  readonly target: string;
+  readonly features: string[];
+  readonly rows: number;
+  readonly k: number;
+  readonly weights: Weights;
+  readonly ties: Ties;
+  readonly metric: string;
+  readonly scale: string;
+  readonly notes: string[];
+  readonly #state: ModelState;
+
+  constructor(state: ModelState) {
+    this.#state = state;
+    this.target = state.target;
+    this.features = state.encoder.features.map(({ name }) => name);
+    this.rows = state.targets.length;
+    this.k = state.k;
+    this.weights = state.weights;
+    this.ties = state.tally.voters.ties;
+    this.metric = metricName(state.encoder.metric);
+    this.scale = state.encoder.scale;
+    this.notes = [...state.notes];
+  }
+
+  get state(): ModelState {
+    return this.#state;
+  }
+
+  predict(rows: Data, options: WorkOptions = {}): (Target | null)[] {
+    checkOptions(options, WORK_OPTIONS, "predict");
+    const encoded = this.encode(rows, options);
+    const predictions = new Array(rowCount(rows)).fill(null);
+    this.vote(encoded, this.#state.k, options, (answer, row) => {
+      predictions[row] = this.targetOf(answer);
+    });
+    return predictions;
+  }
+
+  details(rows: Data, options: PredictOptions = {}): Detail[] {
+    return this.#describe(rows, options, "details", false);
+  }
+
+  explain(row: object, options: PredictOptions = {}): Detail & Extra & Reasons<Target> {
+    return this.explainEach([row], options)[0];
+  }
+
+  explainEach(rows: Data, options: PredictOptions = {}): (Detail & Extra & Reasons<Target>)[] {
+    return this.#describe(rows, options, "explain", true) as (Detail & Extra & Reasons<Target>)[];
+  }
+
+  /** Works out what `details` needs beyond the votes, if that has not been done. */
+  settle(calibrated: boolean, { threads }: WorkOptions): void {
+    const state = this.#state;
+    state.farDistance ??= farDistance(state.tally.voters, { threads });
+    if (calibrated) state.calibration ??= calibrate(state, { threads });
+  }
+
+  protected abstract targetOf(answer: number): Target;
+  /** The details of the vote just counted, or of no answer. It may count again. */
+  protected abstract detailOf(answer: number | undefined, near?: Neighborhood, coverage?: Coverage): Detail;
+  /** What an explanation of the vote just counted, or of no answer, has besides its reasons. */
+  protected abstract extraOf(answer: number | undefined): Extra;
+
+  protected encode(rows: Data, { threads }: WorkOptions): Encoded {
+    return this.#state.encoder.encode(rows, { threads });
+  }
+
+  /** Finds `reach` neighbours for each row that can be answered, and calls `read` with its vote just counted. */
+  protected vote(
+    { matrix, rows }: Encoded,
+    reach: number,
+    work: WorkOptions,
+    read: (answer: number, row: number, near: Neighborhood, query: number) => void,
+  ): void {
+    const { tally, k, weights } = this.#state;
+    tally.voters.visit(matrix, reach, work, (near, query) =>
+      read(tally.count(near, weights, k), rows[query], near, query),
+    );
+  }
+
+  #describe(rows: Data, options: PredictOptions, call: string, explaining: boolean): Detail[] {
+    checkOptions(options, ["coverage", ...WORK_OPTIONS], call);
+    if (options.coverage !== undefined) checkCoverage(options.coverage);
+    const encoded = this.encode(rows, options);
+    this.settle(options.coverage !== undefined, options);
+    const { k, calibration, farDistance: far } = this.#state as Required<ModelState>;
+    const coverage = options.coverage
+      ? { k: calibration.k, limit: scoreLimit(calibration, options.coverage) }
+      : undefined;
+    const details = new Array<Detail>(rowCount(rows));
+    this.vote(encoded, Math.max(k, coverage?.k ?? k), options, (answer, row, near, query) => {
+      const reasons = explaining && { ...this.extraOf(answer), ...this.#reasons(encoded.matrix, query) };
+      const detail = this.detailOf(answer, near, coverage);
+      if (exceeds(near.distances[near.start], far)) detail.note = joined(detail.note, "far from all training rows");
+      details[row] = reasons ? Object.assign(detail, reasons) : detail;
+    });
+    for (const [row, note] of encoded.notes) {
+      details[row] ??= {
+        ...this.detailOf(undefined),
+        ...(explaining && { ...this.extraOf(undefined), neighbors: [], voters: 0, columns: [] }),
+      };
+      details[row].note = joined(note, details[row].note);
+    }
+    return details;
+  }
+
+  #reasons(queries: Float64Matrix, query: number): Reasons<Target> {
+    const { tally, encoder, targets, sourceRows, nameOf, k } = this.#state;
+    const { starts, rows, points } = tally.voters;
+    const ballots = tally.ballots().map((ballot) => ({
+      ...ballot,
+      rows: rows.subarray(starts[ballot.voter], starts[ballot.voter + 1]),
+    }));
+    const total = ballots.reduce((sum, { weight, rows }) => sum + weight * rows.length, 0);
+    const most = k + MOST_EXTRA_LISTED;
+    const listed = ballots.slice(0, most);
+    const neighbors = listed
+      .flatMap(({ rows, distance, weight }) =>
+        Array.from(rows.subarray(0, most), (row) => ({ row, distance, vote: weight / total })),
+      )
+      .sort((a, b) => a.distance - b.distance || a.row - b.row)
+      .slice(0, most)
+      .map(({ row, distance, vote }) => ({
+        row: sourceRows[row],
+        name: nameOf(row) ?? String(sourceRows[row] + 1),
+        distance,
+        target: this.targetOf(targets[row]),
+        vote,
+      }));
+    const near = listed.map(({ voter, weight, rows }) => ({ point: rowOf(points, voter), vote: weight * rows.length }));
+    return {
+      neighbors,
+      voters: ballots.reduce((sum, { rows }) => sum + rows.length, 0),
+      columns: columnShares(encoder, rowOf(queries, query), near),
+    };
+  }
+}
+
+export function metricName(metric: Metric): string {
+  return typeof metric === "function" ? "custom" : typeof metric === "string" ? metric : metric.name;
+}
+
+export function rowCount(rows: Data): number {
+  return "rows" in rows ? rows.rows : rows.length;
+}
+
+function joined(first: string, second: string): string {
+  return first && second ? `${first}; ${second}` : first || second;
+}

@@ -1,0 +1,86 @@
+import { NearkinError } from "../core/errors.js";
+import { counted } from "../core/words.js";
+import { compareLabels } from "../features/labels.js";
+import type { Cell } from "../table/table.js";
+import type { ClassEvaluation, ClassScores, ValueScores } from "./evaluation-types.js";
+
+/** The confusion matrix grows with the square of this. */
+const MOST_CLASSES = 5000;
+const Z_95 = 1.959963984540054;
+
+export function checkClassCount(classes: number): void {
+  if (classes <= MOST_CLASSES) return;
+  throw new NearkinError(
+    "TOO_LARGE",
+    `The target has ${counted(classes, "class", "classes")}, and at most ${counted(MOST_CLASSES, "class", "classes")} can be scored. Check that it is the right column, or set the task to regression.`,
+  );
+}
+
+/** As in scikit-learn, a ratio of nothing to nothing is 0, and the classes are those that occur on either side. */
+export function scoreClasses(actual: readonly Cell[], predicted: readonly Cell[]): ClassScores {
+  const labels = [...new Set(actual.concat(predicted))].sort(compareLabels);
+  checkClassCount(labels.length);
+  const numbers = new Map(labels.map((label, i) => [label, i]));
+  const confusion = labels.map(() => labels.map(() => 0));
+  for (let row = 0; row < actual.length; row++) {
+    confusion[numbers.get(actual[row]) as number][numbers.get(predicted[row]) as number]++;
+  }
+  const classes = labels.map((label, i) => {
+    const right = confusion[i][i];
+    const rows = sum(confusion[i]);
+    const guessed = sum(confusion.map((counts) => counts[i]));
+    return {
+      label,
+      rows,
+      precision: right / guessed || 0,
+      recall: right / rows || 0,
+      f1: (2 * right) / (rows + guessed),
+    };
+  });
+  const accuracy = sum(confusion.map((counts, i) => counts[i])) / actual.length;
+  return {
+    accuracy,
+    interval: wilsonInterval(accuracy, actual.length),
+    balancedAccuracy: mean(classes.filter(({ rows }) => rows > 0).map(({ recall }) => recall)),
+    classes,
+    confusion,
+  };
+}
+
+function wilsonInterval(share: number, rows: number): [number, number] {
+  const pull = Z_95 ** 2 / rows;
+  const center = share + pull / 2;
+  const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
+  return [share === 0 ? 0 : (center - reach) / (1 + pull), share === 1 ? 1 : (center + reach) / (1 + pull)];
+}
+
+/** Cover and Hart (1967): with M classes and best possible error b, the error at k = 1 tends to b … b (2 − b M / (M − 1)). */
+export function coverHart(nearestNeighborError: number, classes: number): ClassEvaluation["coverHart"] {
+  const chance = 1 - 1 / classes;
+  const error = Math.min(nearestNeighborError, chance);
+  return { nearestNeighborError, bestError: [chance * (1 - Math.sqrt(1 - error / chance)) || 0, error] };
+}
+
+/** With a constant target, R² is 1 for a perfect fit and otherwise 0. */
+export function scoreValues(actual: readonly number[], predicted: readonly number[]): ValueScores {
+  const center = mean(actual);
+  const variance = actual.every((value) => value === actual[0])
+    ? 0
+    : mean(actual.map((value) => (value - center) ** 2));
+  const squaredError = mean(actual.map((value, row) => (value - predicted[row]) ** 2));
+  return {
+    rmse: Math.sqrt(squaredError),
+    mae: mean(actual.map((value, row) => Math.abs(value - predicted[row]))),
+    r2: variance > 0 ? 1 - squaredError / variance : Number(squaredError === 0),
+  };
+}
+
+export function mean(values: readonly number[] | Float64Array): number {
+  return sum(values) / values.length;
+}
+
+function sum(values: readonly number[] | Float64Array): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}

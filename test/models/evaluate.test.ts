@@ -1,0 +1,171 @@
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../src/core/random.js";
+import { penguins } from "../../src/data/penguins.js";
+import { describeEvaluation } from "../../src/models/describe.js";
+import { evaluate, fitRegressor } from "../../src/models/index.js";
+import { coverHart } from "../../src/models/scores.js";
+import { expectClose, reference } from "../fixtures/reference.js";
+import { leaveOneOutLoss } from "./oracle.js";
+import { completePenguins, noisyRows, TEXTBOOK } from "./samples.js";
+
+describe.each(reference("models"))("$task on scikit-learn's folds", ({ task, rows, target, folds, runs }) => {
+  const data = rows.map(([a, b, c], i) => ({ a, b, c, y: target[i], fold: folds[i] }));
+
+  test.each(runs)("gives its predictions and scores with $options", ({ options, predicted, scores }) => {
+    const result = evaluate(data, { ...options, task, target: "y", group: "fold", ties: "first" });
+    expectClose(
+      result.predictions.map((one) => one.predicted),
+      predicted,
+      1e-9,
+    );
+    for (const [name, expected] of Object.entries(scores)) {
+      expectClose([result[name] ?? result.classes.map((one) => one[name])].flat(), [expected].flat(), 1e-9);
+    }
+  });
+});
+
+describe("folds", () => {
+  test("are stratified and seeded, and the penguins score at least 97%", () => {
+    const result = evaluate(penguins, { target: "species" });
+    expect(result).toMatchObject({ task: "classification", rows: 344, validation: { method: "folds", folds: 10 } });
+    expect(result.accuracy).toBeGreaterThan(0.97);
+    expect(result.baseline).toEqual({ label: "Adelie", accuracy: 152 / 344 });
+    for (let fold = 0; fold < 10; fold++) {
+      const chinstraps = result.predictions.filter((one) => one.fold === fold && one.actual === "Chinstrap");
+      expect([6, 7]).toContain(chinstraps.length);
+    }
+    expect(JSON.parse(JSON.stringify(result))).toEqual(evaluate(penguins, { target: "species" }));
+    const foldsOf = ({ predictions }) => predictions.map(({ fold }) => fold);
+    expect(foldsOf(evaluate(penguins, { target: "species", seed: 1 }))).not.toEqual(foldsOf(result));
+  });
+
+  test("learn gaps, scaling and k from their own training rows alone", () => {
+    const options = { target: "bill_depth_mm" } as const;
+    const { predictions } = evaluate(penguins, { ...options, cv: 3 });
+    const rowsOf = (held) => predictions.filter(({ fold }) => (fold === 1) === held);
+    const model = fitRegressor(
+      rowsOf(false).map(({ row }) => penguins[row]),
+      options,
+    );
+    expect(rowsOf(true).map(({ predicted }) => predicted)).toEqual(
+      model.predict(rowsOf(true).map(({ row }) => penguins[row])),
+    );
+  });
+
+  test("score pure noise as chance, even when tuned", () => {
+    const scores = Array.from({ length: 12 }, (_, seed) => {
+      const { rows } = noisyRows(60, seed, 5);
+      return evaluate(rows, { target: rows.map((_, i) => i % 2 === 0), tune: true, importance: false, cv: 5 });
+    });
+    const mean = (pick) => scores.reduce((sum, one) => sum + pick(one), 0) / scores.length;
+    expect(mean((one) => one.accuracy)).toBeLessThan(0.55);
+    expect(mean((one) => one.tuning[0].score)).toBeGreaterThan(0.58);
+  }, 30_000);
+
+  test("keep a group together, so that repeats of one animal do not flatter", () => {
+    const random = seededRandom(1);
+    const animals = Array.from({ length: 60 }, (_, i) => ({
+      animal: `a${i}`,
+      x: random(),
+      y: random(),
+      sick: i % 2 === 0,
+    }));
+    const data = animals.flatMap((one) => [one, one, one, one]);
+    const leaky = evaluate(data, { target: "sick", features: ["x", "y"] });
+    expect(leaky).toMatchObject({ accuracy: 1, duplicates: 180 });
+    expect(describeEvaluation(leaky).at(-1)).toMatch(/180 rows are exact duplicates/);
+    const fair = evaluate(data, { target: "sick", group: "animal" });
+    expect(fair.features).toEqual(["x", "y"]);
+    expect(fair.accuracy).toBeLessThan(0.65);
+    expect(new Set(fair.predictions.map(({ row, fold }) => `${data[row].animal} ${fold}`)).size).toBe(60);
+    expect(evaluate(data, { target: "sick", group: "animal", cv: "loo" }).validation.folds).toBe(60);
+  });
+
+  test("leave one out of a large table without a fit for every row", () => {
+    const { rows, labels } = noisyRows(520, 2);
+    const coarse = rows.map((row) => row.map((value) => Math.round(value * 9)));
+    const { scoreByK, validation } = evaluate(coarse, { target: labels, cv: "loo", scale: "none" });
+    expect(validation).toMatchObject({ method: "leave-one-out", folds: 10 });
+    for (const { k, weights, score } of [scoreByK[0], scoreByK[33]]) {
+      expect(score).toBeCloseTo(1 - leaveOneOutLoss(coarse, labels, { k, weights }), 12);
+    }
+  });
+
+  test.each([
+    [{ k: 10 }, /k is 10, but a fold has only 9 training rows/],
+    [{ cv: 11 }, /11 folds from 10 rows/],
+    [{ cv: 1 }, /cv must be/],
+    [{ cv: 2, test: [[1, 2, 3]], testTarget: ["low"] }, /not both/],
+    [{ test: [[1, 2, 3]] }, /testTarget/],
+    [{ rules: { mine: () => undefined } }, /"mine" gave undefined for row 0/],
+  ])("refuse %j", (options, message) => {
+    const { rows, labels } = noisyRows(10, 1);
+    expect(() => evaluate(rows, { target: labels, ...options })).toThrow(message);
+  });
+});
+
+test("test rows are scored by a model of all the data, and may hold a new class or a gap", () => {
+  const data = [0, 1, 10, 11].map((x) => ({ x, kind: x < 5 ? "b" : "c" }));
+  const rows = [
+    { kind: "b", x: 2 },
+    { kind: null, x: 2 },
+    { kind: "a", x: 9 },
+    { kind: "c", x: 9 },
+    { kind: "c", x: null },
+  ];
+  const result = evaluate(data, { target: "kind", test: rows, k: 1 });
+  expect(result.confusion).toEqual([
+    [0, 0, 1],
+    [0, 1, 0],
+    [0, 0, 1],
+  ]);
+  expect(result.misclassified).toEqual([{ row: 2, name: "3", fold: 0, actual: "a", predicted: "c", confidence: 1 }]);
+  expect(result.notes.at(-1)).toMatch(/1 row got no answer/);
+  expect(result.scoreByK.map(({ k }) => k)).toEqual([1, 2, 3, 4, 1, 2, 3, 4]);
+});
+
+test("a hand-written rule is scored on the same rows", () => {
+  const byEye = (row) => (row.flipper_length_mm > 205 ? "Gentoo" : row.bill_length_mm > 45 ? "Chinstrap" : "Adelie");
+  const { rules } = evaluate(completePenguins, { ...TEXTBOOK, rules: { byEye } });
+  expect(rules).toMatchObject([{ name: "byEye", accuracy: 315 / 333 }]);
+  const line = evaluate([[1], [2], [3], [4]], { target: [2.5, 4.5, 6.5, 8.5], rules: { double: ([x]) => 2 * x } });
+  expect(line.rules).toEqual([{ name: "double", rmse: 0.5, mae: 0.5, r2: 0.95 }]);
+  expect(line.baseline).toEqual({ rmse: Math.sqrt(5), mae: 2, r2: 0 });
+});
+
+test("the Cover–Hart range inverts the bound", () => {
+  // With two classes a best error of 0.1 allows 2 × 0.1 × 0.9.
+  expect(coverHart(0.18, 2).bestError).toEqual([expect.closeTo(0.1, 12), 0.18]);
+  expect(coverHart(0.6, 2).bestError).toEqual([0.5, 0.5]);
+  expect(coverHart(0, 1).bestError).toEqual([0, 0]);
+});
+
+test("tuning finds the metric that suits, and ranks the rest", () => {
+  const random = seededRandom(3);
+  // The class is in the direction alone, and the lengths vary a millionfold.
+  const target = Array.from({ length: 120 }, (_, i) => "abc"[i % 3]);
+  const rows = target.map((_, i) => {
+    const length = 10 ** (6 * random());
+    return [0, 1, 2, 3].map((j) => length * (1 + 0.1 * random() + (j === i % 3 ? 0.3 : 0)));
+  });
+  const { metric, accuracy, tuning } = evaluate(rows, { target, tune: true, cv: 4 });
+  expect([metric, tuning[0].metric, accuracy]).toEqual(["cosine", "cosine", 1]);
+  expect(tuning.map(({ score }) => score)).toEqual(tuning.map(({ score }) => score).sort((a, b) => b - a));
+});
+
+test.each([{ cv: 5 }, { cv: "loo" }, { test: noisyRows(200, 8).rows, testTarget: noisyRows(200, 8).values }])(
+  "importance ranks the columns by their effect (%#)",
+  (options) => {
+    const { rows, values } = noisyRows(600, 7);
+    const { importance } = evaluate(rows, { ...options, target: values, importance: true });
+    expect(importance.map(({ name }) => name)).toEqual(["column1", "column2", "column3"]);
+    expect(Math.abs(importance[2].loss)).toBeLessThan(0.02);
+  },
+);
+
+test("progress only goes forward, and ends at the total", () => {
+  const shares = [];
+  evaluate(completePenguins, { target: "species", cv: 3, onProgress: (done, total) => shares.push(done / total) });
+  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+  expect(shares.at(-1)).toBe(1);
+});
