@@ -14,7 +14,7 @@ interface ModelFlags extends FeatureOptions {
 }
 
 /** The shared flags, parsed. The library checks the values that it is given, so that each check is written once. */
-export interface Flags extends ModelFlags, Omit<ReadOptions, "name" | "badRows"> {
+export interface Flags extends ModelFlags, Omit<ReadOptions, "name" | "badRows" | "keepEmptyRows"> {
   skipBadRows?: boolean;
   threads?: number;
   seed?: number;

@@ -41,7 +41,7 @@ async function read(input: string | Source, options: ReadOptions): Promise<FileT
 }
 
 function optionsFor(flags: Flags, badRows: ReadOptions["badRows"]): ReadOptions {
-  return { ...readOptions(flags), badRows: flags.skipBadRows ? "skip" : badRows };
+  return { ...readOptions(flags), badRows: flags.skipBadRows ? "skip" : badRows, keepEmptyRows: badRows === "error" };
 }
 
 async function open(input: string | Source): Promise<Source> {

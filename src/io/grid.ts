@@ -54,6 +54,7 @@ export class Grid {
   private notes: string[] = [];
   /** Records that are notes if the file ends with them, and otherwise data or mistakes. */
   private held: { record: Fields; line: number }[] = [];
+  private heldNotes = 0;
   private afterBlank = false;
   private lastDataLine = 0;
   private allRows = 0;
@@ -112,7 +113,10 @@ export class Grid {
   }
 
   end(): void {
-    for (const { record, line } of this.held.splice(0)) this.leftOut.add("below the table", line, record);
+    for (const { record, line } of this.held.splice(0)) {
+      if (!isBlank(record)) this.leftOut.add("below the table", line, record);
+      else if (this.width > 1) this.leftOut.add("as empty, below the table", line);
+    }
     if (this.options.badRows === "skip-rare" && this.badRows > RARE * this.allRows) throw this.firstBad;
   }
 
@@ -155,6 +159,8 @@ export class Grid {
     }
     if (isBlank(record)) {
       this.afterBlank = true;
+      if (this.options.keepEmptyRows && this.about.unit === "line" && record.length === this.width)
+        this.held.push({ record, line });
     } else if (
       header &&
       record.length === header.length &&
@@ -164,12 +170,14 @@ export class Grid {
       this.leftOut.add("as the header again", line);
     } else if (isComment(record) && (!this.fits(record) || numeric[0] || /^\s*#+(\s|$)/.test(String(record[0])))) {
       this.leftOut.add("as comment", line, record);
-    } else if (this.mayBeNote(record) && this.held.length < MOST_NOTE_LINES) {
+    } else if (this.mayBeNote(record) && this.heldNotes < MOST_NOTE_LINES) {
       this.held.push({ record, line });
+      this.heldNotes++;
     } else {
       for (const held of this.held.splice(0)) this.accept(held.record, held.line);
       this.accept(record, line);
       this.afterBlank = false;
+      this.heldNotes = 0;
     }
   }
 

@@ -7,7 +7,19 @@ import { badFile, checkSize } from "./limits.js";
 import { readNpyHeader } from "./npy.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
-const OPTIONS = ["encoding", "sheet", "separator", "decimal", "header", "na", "notNa", "text", "badRows", "name"];
+const OPTIONS = [
+  "encoding",
+  "sheet",
+  "separator",
+  "decimal",
+  "header",
+  "na",
+  "notNa",
+  "text",
+  "badRows",
+  "keepEmptyRows",
+  "name",
+];
 const SIGNATURES = {
   gzip: "\x1f\x8b",
   xlsx: "PK\x03\x04",
@@ -22,7 +34,7 @@ const SIGNATURES = {
   "a Zstandard archive": "\x28\xb5\x2f\xfd",
 };
 /** Text is handled in pieces small enough for their cells to die young. */
-export const PIECE = 2 ** 16;
+export const PIECE = 2 ** 14;
 
 export function checkReadOptions(options: ReadOptions, call: string): void {
   checkOptions(options, OPTIONS, call);

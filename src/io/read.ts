@@ -107,7 +107,7 @@ function checkHeap(name: string): void {
 async function* readNpy(source: Source, options: ReadOptions, size: BatchSize): AsyncGenerator<FileTable> {
   const file = await seekable(source);
   const { rows, columns, start, rowSize, fortran, table } = readNpyHeader(
-    await file.read(0, PIECE),
+    await file.read(0, 2 ** 16),
     file.size,
     source.name,
   );

@@ -22,6 +22,8 @@ export interface ReadOptions {
   text?: readonly string[];
   /** A row of the wrong width is an error (the default) or is left out with a note: always, or while such rows are rare. */
   badRows?: "error" | "skip" | "skip-rare";
+  /** In text, a line of separators alone (",,") is a row of gaps unless it is below the table. By default it is left out. */
+  keepEmptyRows?: boolean;
 }
 
 export interface FileTable extends Table {

@@ -144,6 +144,16 @@ describe("cells", () => {
     ]);
   });
 
+  test("a line of separators can be kept as a row, unless it is below the table", () => {
+    const rows = read("x,y\n,\n1,2\n\n,\n3,4\n,\n,\n", { keepEmptyRows: true });
+    expect(rows.slice(1)).toEqual([
+      [null, null],
+      [1, 2],
+      [null, null],
+      [3, 4],
+    ]);
+  });
+
   test("a gap code matches however it is written", () => {
     expect(read("a;b\n1,5;-200\n-200,0;3", { na: ["-200"] }).slice(1)).toEqual([
       [1.5, null],

@@ -1,0 +1,69 @@
+// Whole processes, from a CSV file to a CSV file, beside the script that a Python user would write.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { NEARKIN, PYTHON } from "../harness/contenders.js";
+import { clusters, rowAt } from "../harness/data.js";
+
+const SCRIPT = fileURLToPath(new URL("../peers/command.py", import.meta.url));
+const PENGUINS = new URL("../../node_modules/@observablehq/sample-datasets/penguins.csv", import.meta.url);
+const CHECKED = 1000;
+
+/** Six measurements in different units, and a kind that depends on them. */
+function writeTables(folder, rowsByName) {
+  const total = Object.values(rowsByName).reduce((sum, rows) => sum + rows);
+  const matrix = clusters(total, 6, { count: 30, apart: 3, spread: (column) => 3 ** column });
+  let row = 0;
+  for (const [name, rows] of Object.entries(rowsByName)) {
+    const lines = Array.from({ length: rows }, () => {
+      const values = rowAt(matrix, row++);
+      const kind = values[0] * values[1] > 5 ? "alpha" : values[2] > 0 ? "beta" : "gamma";
+      return `${Array.from(values, (value) => value.toFixed(3))},${kind}\n`;
+    });
+    writeFileSync(join(folder, name), `a,b,c,d,e,f,kind\n${lines.join("")}`);
+  }
+  return {};
+}
+
+function writePenguins(folder) {
+  const lines = readFileSync(PENGUINS, "utf8")
+    .split(/\r?\n/)
+    .filter((line) => line !== "" && !/NaN|,,/.test(line));
+  const text = lines.map((line) => line.split(",").filter((_, i) => i !== 1 && i < 6)).join("\n");
+  for (const name of ["known.csv", "new.csv"]) writeFileSync(join(folder, name), text);
+  return {};
+}
+
+/** One column of the first rows written, as numbers. A label counts as its first letter. */
+function column(index) {
+  return (folder) =>
+    readFileSync(join(folder, "out.csv"), "utf8")
+      .split("\n", CHECKED)
+      .slice(1, -1)
+      .map((line) => line.split(",")[index])
+      .map((cell) => (Number.isNaN(Number(cell)) ? cell.charCodeAt(0) : Number(cell)));
+}
+
+function workload(name, target, data, [command, ...flags], answer) {
+  return {
+    name,
+    target,
+    data,
+    ours: { command: () => [...NEARKIN, command, "known.csv", ...flags, "-o", "out.csv"], answer },
+    peers: { "pandas + scikit-learn": { command: () => [PYTHON, SCRIPT, command], answer } },
+  };
+}
+
+const predict = (target) => ["predict", "new.csv", "--target", target, "-k", "10", "--ties", "first"];
+const tables =
+  (known, fresh = 1) =>
+  (folder) =>
+    writeTables(folder, { "known.csv": known, "new.csv": fresh });
+
+export default [
+  workload("`nearkin predict`, penguins", 5, writePenguins, predict("species"), column(5)),
+  workload("`nearkin predict`, 1M known rows and 10k new", 2, tables(1e6, 1e4), predict("kind"), column(7)),
+  workload("`nearkin predict`, 10k known rows and 1M new", 2, tables(1e4, 1e6), predict("kind"), column(7)),
+  workload("`nearkin scale`, 300k × 6", 2, tables(3e5), ["scale"], column(3)),
+  workload("`nearkin distances`, 2,000 × 6", 2, tables(2000), ["distances", "--exclude", "kind"], column(3)),
+];
