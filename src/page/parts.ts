@@ -1,0 +1,43 @@
+import { percent, rounded } from "../models/describe.js";
+import type { Evaluation } from "../models/evaluation-types.js";
+import { shortened } from "../plot/text.js";
+import { html, type Markup } from "./html.js";
+
+export interface TableColumn<Row> {
+  heading: string;
+  numeric?: boolean;
+  text(row: Row): string;
+}
+
+/** A name or a cell, cut to what a line of a page can hold. */
+export function brief(text: unknown): string {
+  return shortened(String(text ?? ""), 240);
+}
+
+export function tableOf<Row>(caption: string, rows: readonly Row[], columns: readonly TableColumn<Row>[]): Markup {
+  const kind = ({ numeric }: TableColumn<Row>): string => (numeric ? "number" : "text");
+  const headings = columns.map((column) => html`<th scope="col" class="${kind(column)}">${brief(column.heading)}</th>`);
+  const cells = (row: Row): Markup[] =>
+    columns.map((column) => html`<td class="${kind(column)}">${brief(column.text(row))}</td>`);
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label="${caption}"><table>
+<thead><tr>${headings}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>
+</table></div>`;
+}
+
+/** The score, beside what it has to beat. */
+export function keyFigures(evaluation: Evaluation): Markup {
+  const figures =
+    evaluation.task === "classification"
+      ? [
+          [percent(evaluation.accuracy), "right, on rows held out"],
+          [percent(evaluation.balancedAccuracy), "right, averaged over the classes"],
+          [percent(evaluation.baseline.accuracy), "by guessing the commonest"],
+        ]
+      : [
+          [rounded(evaluation.rmse), "RMSE, on rows held out"],
+          [rounded(evaluation.baseline.rmse), "RMSE by guessing the mean"],
+          [rounded(evaluation.r2, 3), "R², where 1 is perfect"],
+        ];
+  return html`<dl class="figures">${figures.map(([value, name]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+}
