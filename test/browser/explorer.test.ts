@@ -71,7 +71,7 @@ it("shows the neighbours and votes of a point that is typed, moved by key or cli
   await page.fill("#at-y", "211");
   await settled(page);
   expect(await page.locator(".verdict").textContent()).toBe("species: Gentoo");
-  expect(await page.locator(".votes").textContent()).toBe("Gentoo90%Chinstrap10%");
+  expect(await page.locator(".votes").textContent()).toBe("Gentoo90%Adelie10%");
   expect((await page.locator("#answer td:nth-child(3)").allTextContents()).slice(0, 2)).toEqual(["0.4", "1"]);
 
   await page.focus("#picture");

@@ -14,6 +14,8 @@ const script = URL.createObjectURL(contentOf("worker"));
 const [drawing, scoring] = [new Lane(script), new Lane(script)];
 const opening: Opening = JSON.parse(part("opening").textContent ?? "");
 
+const READING = "Reading…";
+
 let openings = 0;
 let job: Job | undefined;
 let picture: Picture | undefined;
@@ -36,13 +38,12 @@ async function awaited<Result>(
   pending.set(label, work);
   mark();
   try {
-    const result = await work;
+    const result = await work.finally(() => pending.get(label) === work && pending.delete(label));
     if (result !== undefined) show(result);
   } catch (error) {
     part("problem").textContent = (error as Error).message;
     fail?.();
   }
-  if (pending.get(label) === work) pending.delete(label);
   mark();
 }
 
@@ -50,7 +51,7 @@ async function awaited<Result>(
 function open(source: Source, settings: Partial<Settings>): void {
   part("problem").textContent = "";
   awaited(
-    "Reading…",
+    READING,
     ["desk"],
     drawing.ask("open", { source, settings }),
     (opened) => {
@@ -86,7 +87,7 @@ function apply(next: Job): void {
 }
 
 function refresh(): void {
-  if (!job) return;
+ if (!job || pending.has(READING)) return;
   width = widthNow();
   draw();
   const show = ({ scoreHtml = "", picturesHtml = "" } = {}): void => {
@@ -98,7 +99,8 @@ function refresh(): void {
 }
 
 function draw(): void {
-  if (!job) return;
+ // Work on the old table would overtake the reading of the new one.
+ if (!job || pending.has(READING)) return;
   const show = (drawn?: Picture, answerHtml = ""): void => {
     picture = drawn;
     part("picture").innerHTML = drawn?.svg ?? "";
