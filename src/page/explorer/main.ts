@@ -87,7 +87,7 @@ function apply(next: Job): void {
 }
 
 function refresh(): void {
- if (!job || pending.has(READING)) return;
+  if (!job || pending.has(READING)) return;
   width = widthNow();
   draw();
   const show = ({ scoreHtml = "", picturesHtml = "" } = {}): void => {
@@ -99,8 +99,8 @@ function refresh(): void {
 }
 
 function draw(): void {
- // Work on the old table would overtake the reading of the new one.
- if (!job || pending.has(READING)) return;
+  // Work on the old table would overtake the reading of the new one.
+  if (!job || pending.has(READING)) return;
   const show = (drawn?: Picture, answerHtml = ""): void => {
     picture = drawn;
     part("picture").innerHTML = drawn?.svg ?? "";
