@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import analysis
 import metrics
 import models
 import scalers
@@ -38,6 +39,6 @@ def write(name, content):
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 write("versions", json.dumps({name: version(name) for name in SOURCES}, indent=2))
-for module in (metrics, models, scalers, sky):
+for module in (analysis, metrics, models, scalers, sky):
     lines = [json.dumps(plain(case), separators=(",", ":")) for case in module.cases(np.random.default_rng(1))]
     write(module.__name__, "[\n" + ",\n".join(lines) + "\n]")

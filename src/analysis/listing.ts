@@ -86,7 +86,7 @@ export function listMatches(
   const noteOf = (line: number): string => {
     const own = rowNotes.get(queryOf[line]);
     if (entryOf[line] >= 0) return own ?? "";
-    return own === undefined ? (noMatch as string) : `no match; ${own}`;
+    return own === undefined ? (noMatch as string) : `no match: ${own}`;
   };
   const columns: ListedColumn[] = [
     { name: "query", cell: (line) => queries.name(queryOf[line]) },

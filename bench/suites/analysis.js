@@ -1,0 +1,77 @@
+// Outliers, gap filling and clusters, each with its standardising, beside scikit-learn.
+import { cluster, impute, scoreOutliers } from "../../dist/index.js";
+import { clusters, noise, uniformSource } from "../harness/data.js";
+
+const CHECKED = 200;
+const peer = (name) => ({ "scikit-learn": { python: `analysis.py:${name}` } });
+
+function withGaps(rows, share) {
+  const uniform = uniformSource(5);
+  return { ...rows, data: rows.data.map((value) => (uniform() < share ? Number.NaN : value)) };
+}
+
+function outliers(name, make) {
+  return {
+    name: `Local outlier factor, k = 20, ${name}`,
+    target: 2,
+    data: () => ({ rows: make() }),
+    ours: { run: ({ rows }) => scoreOutliers(rows), answer: ({ scores }) => scores.subarray(0, CHECKED) },
+    peers: peer("outliers"),
+    // scikit-learn adds 1e-10 to every mean distance.
+    tolerance: 1e-7,
+  };
+}
+
+/** The share of the standardised variance that lies within the clusters. Two good solutions differ a little. */
+function spreadWithin({ clusters: labels, centers }, { rows: { data, rows, columns } }) {
+  const middles = centers.map(Object.values);
+  let share = 0;
+  for (let column = 0; column < columns; column++) {
+    const values = Float64Array.from(labels, (_, row) => data[row * columns + column]);
+    const mean = values.reduce((sum, value) => sum + value) / rows;
+    const within = values.reduce((sum, value, row) => sum + (value - middles[labels[row]][column]) ** 2, 0);
+    share += within / values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / columns;
+  }
+  return [share];
+}
+
+function kMeans(name, k, make) {
+  return {
+    name: `k-means and its silhouette, k = ${k}, ${name}`,
+    target: 1,
+    data: () => ({ rows: make() }),
+    ours: { run: ({ rows }) => cluster(rows, { k }), answer: spreadWithin },
+    peers: peer(`kmeans_${k}`),
+    tolerance: 0.1,
+  };
+}
+
+function dbscan(name, radius, make) {
+  return {
+    name: `DBSCAN, radius ${radius}, ${name}`,
+    target: 2,
+    data: () => ({ rows: make(), radius: { data: Float64Array.of(radius), rows: 1, columns: 1 } }),
+    ours: { run: ({ rows }) => cluster(rows, { radius }), answer: (found) => [found.sizes.length, found.noise] },
+    peers: peer("dbscan"),
+  };
+}
+
+export default [
+  outliers("100k × 3", () => clusters(1e5, 3)),
+  outliers("100k × 10", () => clusters(1e5, 10)),
+  {
+    name: "Impute, 100k × 8 with 1% gaps",
+    target: 2,
+    data: () => ({ rows: withGaps(clusters(1e5, 8), 0.01) }),
+    ours: {
+      run: ({ rows }) => impute(rows),
+      answer: (found, { rows }) => found.data.data.filter((_, at) => Number.isNaN(rows.data[at])).subarray(0, CHECKED),
+    },
+    peers: peer("impute"),
+    tolerance: 1e-7,
+  },
+  dbscan("100k × 2", 0.02, () => clusters(1e5, 2)),
+  dbscan("100k × 8", 0.2, () => clusters(1e5, 8)),
+  kMeans("100k × 10 in 100 groups", 8, () => clusters(1e5, 10)),
+  kMeans("100k × 20 of noise", 30, () => noise(1e5, 20)),
+];

@@ -1,0 +1,133 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { cluster } from "../../src/analysis/index.js";
+import { seededRandom } from "../../src/core/random.js";
+import { reference } from "../fixtures/reference.js";
+
+/** Renumbered in order of appearance, so that equal groupings are equal lists. */
+function grouping(labels) {
+  const order = [...new Set([...labels].filter((label) => label >= 0))];
+  return [...labels].map((label) => order.indexOf(label));
+}
+
+function blobs(count, centers, spread, seed = 1) {
+  const random = seededRandom(seed);
+  return Array.from({ length: count }, (_, i) => centers[i % centers.length].map((x) => x + spread * (random() - 0.5)));
+}
+
+const gap = (a, b) => Math.hypot(...a.map((x, j) => x - b[j]));
+const CORNERS = [
+  [0, 0],
+  [10, 0],
+  [0, 10],
+];
+
+describe("k-means", () => {
+  const known = reference("analysis").find(({ kind }) => kind === "kmeans");
+
+  test("finds scikit-learn's best of 50 starts, and its silhouette", () => {
+    const found = cluster(known.rows, { k: 4 });
+    expect(grouping(found.clusters)).toEqual(grouping(known.labels));
+    expect(found.silhouette).toBeCloseTo(known.silhouette, 9);
+  });
+
+  test("gives sizes, largest first, and centres in the original units", () => {
+    const rows = [
+      [1, "a"],
+      [900, "b"],
+      [2, "a"],
+      [1000, "b"],
+      [null, null],
+      [6, "b"],
+    ].map(([mass, kind]) => ({ mass, kind }));
+    const { clusters, sizes, centers } = cluster(rows, { k: 2 });
+    expect([[...clusters], sizes]).toEqual([
+      [0, 1, 0, 1, -2, 0],
+      [3, 2],
+    ]);
+    expect(centers).toEqual([
+      { mass: 3, kind: "a" },
+      { mass: 950, kind: "b" },
+    ]);
+  });
+
+  test("leaves each row nearest its own centre, whatever the order of the rows", () => {
+    const rows = blobs(900, [[0, 0, 0]], 1);
+    const { clusters, centers } = cluster(rows, { k: 7, scale: "none" });
+    const nearest = rows.map((row) => {
+      const gaps = centers.map((center) => gap(row, Object.values(center)));
+      return gaps.indexOf(Math.min(...gaps));
+    });
+    expect([...clusters]).toEqual(nearest);
+    expect(cluster(rows.toReversed(), { k: 7, scale: "none" }).clusters.reverse()).toEqual(clusters);
+  });
+
+  test("chooses k, and finds a tiny far group in a large table", () => {
+    expect(cluster(blobs(90, CORNERS, 2)).sizes).toEqual([30, 30, 30]);
+    const rows = [...blobs(30_000, CORNERS, 2), ...blobs(3, [[900, 900]], 2)];
+    expect(cluster(rows, { k: 4, scale: "none" }).sizes).toEqual([10_000, 10_000, 10_000, 3]);
+  });
+
+  test("counts copies as one point", () => {
+    const rows = blobs(90_000, CORNERS, 0);
+    expect(cluster(rows)).toMatchObject({ sizes: [30_000, 30_000, 30_000], silhouette: 1 });
+    expect(() => cluster(rows, { k: 4 })).toThrow(/k is 4.*3 different rows/);
+    expect(cluster([[1]])).toMatchObject({ sizes: [1], silhouette: null });
+  });
+
+  test("refuses what belongs to DBSCAN", () => {
+    expect(() => cluster(CORNERS, { k: 2, radius: 1 })).toThrow(/one method only/);
+    expect(() => cluster(CORNERS, { k: 2, metric: "manhattan" })).toThrow(/euclidean distance only/);
+  });
+});
+
+describe("DBSCAN", () => {
+  test.each(reference("analysis").filter(({ kind }) => kind === "dbscan"))("as scikit-learn with $options", (known) => {
+    const { clusters } = cluster(known.rows, known.options);
+    const ofCores = (labels) => grouping(known.cores.map((row) => labels[row]));
+    expect(ofCores(clusters)).toEqual(ofCores(known.labels));
+    expect([...clusters].map((label) => label < 0)).toEqual(known.labels.map((label) => label < 0));
+  });
+
+  test("joins tight clumps exactly as a flood fill does", () => {
+    const settings = [fc.nat(), fc.constantFrom(0, 0.01, 0.3), fc.constantFrom(0.5, 1.2, 2), fc.constantFrom(1, 5, 25)];
+    fc.assert(
+      fc.property(...settings, (seed, spread, radius, minRows) => {
+        const rows = [
+          ...blobs(240, blobs(20, [[0, 0]], 8, seed), spread, seed + 1),
+          ...blobs(20, [[0, 0]], 9, seed + 2),
+        ];
+        const near = rows.map((a) => rows.flatMap((b, j) => (gap(a, b) <= radius ? j : [])));
+        const cores = near.map((list) => list.filter((j) => near[j].length >= minRows));
+        const labels = rows.map(() => -1);
+        const flood = (i, label) => {
+          labels[i] = label;
+          for (const j of cores[i]) if (labels[j] < 0) flood(j, label);
+        };
+        for (const i of rows.keys()) if (near[i].length >= minRows && labels[i] < 0) flood(i, i);
+        const nearestCore = (i) => cores[i].toSorted((a, b) => gap(rows[i], rows[a]) - gap(rows[i], rows[b]))[0];
+        const expected = rows.map((_, i) => labels[nearestCore(i)] ?? -1);
+        expect(grouping(cluster(rows, { radius, minRows, scale: "none" }).clusters)).toEqual(grouping(expected));
+      }),
+      { seed: 1, numRuns: 30 },
+    );
+  });
+
+  test("does not list the neighbours of a dense table", () => {
+    const rows = blobs(60_000, CORNERS, 1);
+    expect(cluster(rows, { radius: 5, scale: "none" }).sizes).toEqual([20_000, 20_000, 20_000]);
+    expect(cluster(rows, { radius: 50, scale: "none" }).sizes).toEqual([60_000]);
+  });
+
+  test("chooses a radius that parts the groups from the strays", () => {
+    const { sizes, clusters } = cluster([[30, 30], [5, 5], ...blobs(300, CORNERS, 2)], { method: "dbscan" });
+    expect([sizes.length, clusters[0], clusters[1]]).toEqual([3, -1, -1]);
+  });
+
+  test("clusters positions across the date line", () => {
+    const rows = [179.99, -179.99, 0].map((lon) => ({ lat: 0, lon }));
+    const { clusters, centers } = cluster(rows, { lat: "lat", lon: "lon", radius: "3000m", minRows: 2 });
+    expect([...clusters]).toEqual([0, 0, -1]);
+    expect(Math.abs(centers[0].lon)).toBeCloseTo(180, 9);
+  });
+});

@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import { findNeighbors } from "../../src/analysis/index.js";
+import { findNeighborsInParts } from "../../src/analysis/streamed.js";
+import { penguins } from "../../src/data/penguins.js";
+import { asTable } from "../../src/features/data.js";
+import { expectClose, reference } from "../fixtures/reference.js";
+
+const listsOf = ({ offsets, indices }) => Array.from(offsets.slice(1), (end, i) => [...indices.slice(offsets[i], end)]);
+
+test("a row is not its own neighbour, but its copy is", () => {
+  expect(
+    listsOf(
+      findNeighbors(
+        [
+          [30, 5],
+          [30, 5],
+          [31, 5],
+        ],
+        { k: 1 },
+      ),
+    ),
+  ).toEqual([[1], [0], [0]]);
+});
+
+test("rows keep their numbers past one that cannot be compared", () => {
+  const rows = [[0], [null], [1], [5]];
+  const find = (options) => listsOf(findNeighbors(rows, { scale: "none", ...options }));
+  expect(find({})).toEqual([[2, 3], [], [0, 3], [2, 0]]);
+  expect(find({ radius: 4 })).toEqual([[2], [], [0, 3], [2]]);
+  expect(find({ radius: 1, k: 2 })).toEqual([[2], [], [0], []]);
+  expect(find({ of: [3, 1], k: 1 })).toEqual([[2], []]);
+  expect(find({ queries: [[null], [4]], k: 2 })).toEqual([[], [3, 2]]);
+  expect(() => find({ k: 3 })).toThrow(/k is 3.*2 other rows/);
+  expect(() => find({ of: 4 })).toThrow(/4 rows/);
+});
+
+describe("positions", () => {
+  const { catalogue, sources, ...known } = reference("analysis").find(({ kind }) => kind === "sky");
+  const match = (options) => findNeighbors(catalogue, { ra: "RA", dec: "Dec", queries: sources, ...options });
+
+  test("match as in astropy, across 0h and round the pole", () => {
+    const { indices, distances } = match({ k: 1, unit: "arcsec" });
+    expect([...indices]).toEqual(known.nearest);
+    expectClose(distances, known.arcsec, 1e-9);
+    const pairs = listsOf(match({ radius: "40arcsec" })).flatMap((list, i) =>
+      list.sort((a, b) => a - b).map((j) => [i, j]),
+    );
+    expect(pairs).toEqual(known.within40arcsec);
+  });
+
+  test("a radius needs a unit that fits", () => {
+    expect(() => match({ radius: "5km" })).toThrow(/angles/);
+    expect(() => match({ radius: "2arcsek" })).toThrow(/Did you mean "arcsec"/);
+    expect(() => match({ radius: -1 })).toThrow(/0 or more/);
+    expect(() => findNeighbors([[1], [2]], { radius: "5km" })).toThrow(/for positions/);
+  });
+});
+
+describe("a table read in parts", () => {
+  // The first parts hold one species, which the whole does not.
+  const parts = () => Array.from({ length: 12 }, (_, i) => asTable(penguins.slice(30 * i, 30 * i + 30), "a part"));
+  const queries = asTable(
+    penguins.filter((bird, i) => i % 9 === 0 && bird.sex),
+    "the queries",
+  );
+
+  test.each([
+    { missing: "drop", k: 40 },
+    { missing: "drop", features: ["flipper_length_mm", "sex"], k: 7 },
+    { missing: "drop", scale: "minmax", metric: "manhattan", radius: 0.3 },
+    { missing: "drop", metric: "cosine" },
+    { metric: "gower" },
+    { metric: "nan_euclidean", k: 3, radius: 0.5 },
+  ])("gives the answers of the whole with %j", async (options) => {
+    const whole = findNeighbors(penguins, { ...options, queries });
+    const { found, indices, offsets, distances, features } = await findNeighborsInParts(parts, queries, options, true);
+    expect([features, offsets, distances]).toEqual([whole.features, whole.offsets, whole.distances]);
+    expect(indices.map((row) => found.name(row) - 1)).toEqual(whole.indices);
+    expect(found.columns[0].cell(indices.at(-1))).toBe(penguins[whole.indices.at(-1)].species);
+  });
+
+  test("says what it cannot do", async () => {
+    const find = (options) => findNeighborsInParts(parts, queries, options, false);
+    await expect(find({})).rejects.toThrow(/"bill_length_mm" has gaps.*"drop"/);
+    await expect(find({ missing: "drop", scale: "zca" })).rejects.toThrow(/read in parts cannot/);
+    await expect(find({ missing: "drop", k: 334 })).rejects.toThrow(/k is 334.*333 rows/);
+  });
+});

@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { toMatrix } from "../../src/core/matrix.js";
+import { seededRandom } from "../../src/core/random.js";
+import { GapFiller } from "../../src/features/fill.js";
+import { expectClose } from "../fixtures/reference.js";
+
+/** Sorts every row for every gap. */
+function naiveFills(donors, rows, k) {
+  return rows.flatMap((row) =>
+    row.flatMap((value, column) => {
+      if (!Number.isNaN(value)) return [];
+      const having = donors.filter((donor) => !Number.isNaN(donor[column]));
+      const ranked = having
+        .map((donor) => {
+          const squares = row.map((x, j) => (x - donor[j]) ** 2).filter((square) => !Number.isNaN(square));
+          return { value: donor[column], distance: squares.reduce((a, b) => a + b, 0) / squares.length };
+        })
+        .filter(({ distance }) => !Number.isNaN(distance))
+        .sort((a, b) => a.distance - b.distance);
+      if (ranked.length === 0) return having.reduce((sum, donor) => sum + donor[column] / having.length, 0);
+      const places = Math.min(k, ranked.length);
+      const kth = ranked[places - 1].distance;
+      const nearer = ranked.filter(({ distance }) => distance < kth * (1 - 1e-10));
+      const tied = ranked.slice(nearer.length).filter(({ distance }) => distance <= kth * (1 + 1e-10));
+      const total = (some) => some.reduce((sum, each) => sum + each.value, 0);
+      return (total(nearer) + (total(tied) * (places - nearer.length)) / tied.length) / places;
+    }),
+  );
+}
+
+function gappyRows(count, shares, levels, seed) {
+  const random = seededRandom(seed);
+  return Array.from({ length: count }, () =>
+    shares.map((share) => (random() < share ? NaN : Math.floor(random() * levels))),
+  );
+}
+
+function fills(donors, rows, k) {
+  const features = donors[0].map((_, i) => ({ name: `c${i}`, kind: "number" }));
+  const [from, into] = [donors, rows].map((each) => toMatrix(each, "rows", { gaps: true }));
+  return new GapFiller(from, features, { k, scale: "none", voteOnNumbers: false }).fill(into);
+}
+
+test("small tables, full of ties and gaps, are filled as by sorting every row", () => {
+  const shares = fc.array(fc.constantFrom(0, 0.2, 0.9), { minLength: 2, maxLength: 4 });
+  const sizes = [fc.integer({ min: 1, max: 80 }), fc.constantFrom(2, 5, 1000), fc.integer({ min: 1, max: 6 })];
+  fc.assert(
+    fc.property(shares, ...sizes, fc.nat(), (gaps, count, levels, k, seed) => {
+      const rows = gappyRows(count, gaps, levels, seed);
+      expectClose(fills(rows, rows, k), naiveFills(rows, rows, k));
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test.each([4, 30, 1e6])("common patterns, which are indexed, give the same with %d levels", (levels) => {
+  const donors = gappyRows(4000, [0.4, 0.15, 0.02], levels, 1);
+  const rows = gappyRows(330, [0.45, 0.45, 0.05], levels, 2);
+  expectClose(fills(donors, rows, 5), naiveFills(donors, rows, 5));
+});
+
+test("a table of few distinct rows does not list its ties", () => {
+  const rows = Array.from({ length: 150_000 }, (_, i) => [i % 3, i % 2 ? NaN : 0.1 * (i % 3)]);
+  expect(new Set(fills(rows, rows, 5))).toEqual(new Set([0, 0.1, 0.2]));
+});
