@@ -6,7 +6,8 @@ import { chooseTask } from "../features/task.js";
 import type { Data, Task } from "../features/types.js";
 import type { Model } from "../models/types.js";
 import { columnFromValues, toCell } from "../table/build.js";
-import { CellColumn } from "../table/cell-column.js";
+import { subsetColumn } from "../table/subset.js";
+import { sequence } from "../core/random.js";
 import { findColumn } from "../table/find.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { rangeOf } from "./colors.js";
@@ -120,27 +121,28 @@ export function predictOver(grid: Grid, predictor: Predictor, { threads, onProgr
       value: at.get(column.name) ?? typical(column),
       given: at.has(column.name),
     }));
-  const across = x.values.length;
-  const rows = across * y.values.length;
-  const xAt = (point: number): number => x.values[point % across];
-  const yAt = (point: number): number => y.values[Math.floor(point / across)];
+  const rows = x.values.length * y.values.length;
+  const [across, upward] = [new Int32Array(rows), new Int32Array(rows)];
+  for (let j = 0, first = sequence(x.values.length); j < y.values.length; j++) {
+    across.set(first, j * first.length);
+    upward.fill(j, j * first.length, (j + 1) * first.length);
+  }
   if (!model) {
     const shared = Object.fromEntries(held.map(({ name, value }) => [name, value]));
     const rule = predictor as (row: object) => unknown;
-    const predictions = Array.from({ length: rows }, (_, i) =>
-      toCell(rule({ ...shared, [x.name]: xAt(i), [y.name]: yAt(i) })),
+    const predictions = Array.from(across, (i, point) =>
+      toCell(rule({ ...shared, [x.name]: x.values[i], [y.name]: y.values[upward[point]] })),
     );
     return { x, y, predictions, held };
   }
-  const place = (): string => "a point of the landscape";
-  const column = (name: string, at: (point: number) => Cell | null): Column =>
-    new CellColumn(name, { length: rows, at }, { place });
+  const always = new Int32Array(rows);
   const columns = [
-    column(x.name, xAt),
-    column(y.name, yAt),
-    ...held.map(({ name, value }) => column(name, () => value)),
+    subsetColumn(columnFromValues(x.name, x.values), across),
+    subsetColumn(columnFromValues(y.name, y.values), upward),
+    ...held.map(({ name, value }) => subsetColumn(columnFromValues(name, [value]), always)),
   ];
-  return { x, y, predictions: model.predict({ rows, columns, place }, { threads, onProgress }), held };
+  const points = { rows, columns, place: () => "a point of the landscape" };
+  return { x, y, predictions: model.predict(points, { threads, onProgress }), held };
 }
 
 export function modelOf(predictor: Predictor): Model | undefined {
