@@ -31,6 +31,7 @@ export interface Picture {
   frames: Frame[];
 }
 
+/** @internal Its type would bring the DOM and Plot into the public declarations. */
 export interface Panel {
   title?: string;
   draw(width: number): Block & { frame?: Frame };
@@ -59,7 +60,7 @@ export function checkPictureOptions(options: PictureOptions, others: readonly st
   }
 }
 
-/** Lays out a title, a legend, the panels and the notes, from top to bottom. */
+/** @internal Lays out a title, a legend, the panels and the notes, from top to bottom. */
 export function figure({ legend, panels, notes = [], panelWidth, ...own }: Figure, options: PictureOptions): Picture {
   const title = String(options.title ?? own.title);
   const wanted = panels.length === 4 ? 2 : Math.min(panels.length, MOST_ACROSS);

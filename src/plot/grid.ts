@@ -1,14 +1,14 @@
 import { median } from "d3";
 import { NearkinError } from "../core/errors.js";
 import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
+import { sequence } from "../core/random.js";
 import { counted, shown } from "../core/words.js";
 import { chooseTask } from "../features/task.js";
 import type { Data, Task } from "../features/types.js";
 import type { Model } from "../models/types.js";
 import { columnFromValues, toCell } from "../table/build.js";
-import { subsetColumn } from "../table/subset.js";
-import { sequence } from "../core/random.js";
 import { findColumn } from "../table/find.js";
+import { subsetColumn } from "../table/subset.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { rangeOf } from "./colors.js";
 import { type AxisOptions, chooseAxes, type Target, tableToDraw } from "./columns.js";

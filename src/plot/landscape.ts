@@ -130,6 +130,7 @@ export function drawLandscapes(
   );
 }
 
+/** @internal */
 interface LandscapeColors extends Coloring {
   task: Task;
   name?: string;
@@ -138,6 +139,7 @@ interface LandscapeColors extends Coloring {
   lists: Values[];
 }
 
+/** @internal */
 export function landscapeColors(
   { target }: Grid,
   surfaces: readonly Surface[],

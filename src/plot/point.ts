@@ -29,7 +29,7 @@ export function explainPoint(model: Model, at: Map<string, Cell | null>): Explan
   return model.explain(Object.fromEntries(model.features.map((name) => [name, at.get(name) ?? null])));
 }
 
-/** Undefined unless the point has a place on both axes. */
+/** @internal Undefined unless the point has a place on both axes. */
 export function markerAt(
   at: Map<string, Cell | null>,
   x: string,
