@@ -5,7 +5,7 @@ import { printable } from "./messages.js";
 import { textTable } from "./text-table.js";
 
 /** The summary stays short; --json has everything. */
-const MOST = { classes: 30, matrixClasses: 8, rows: 5, ranked: 15 };
+const MOST = { classes: 30, matrixWidth: 72, rows: 5, ranked: 15 };
 const SHOWN_K = [1, 3, 5, 10, 20, 30];
 
 export function evaluationText(evaluation: Evaluation): string {
@@ -21,7 +21,7 @@ export function evaluationText(evaluation: Evaluation): string {
 }
 
 function byClass({ target, classes, confusion }: ClassEvaluation): string {
-  const whole = classes.length <= MOST.matrixClasses;
+  const whole = classes.reduce((width, { label }) => width + `  as ${label}`.length, 0) <= MOST.matrixWidth;
   const rows = classes.map(({ label, rows, recall, precision, f1 }, i) => {
     const mistakes = confusion[i].with(i, 0);
     const most = Math.max(...mistakes);

@@ -1,11 +1,12 @@
 import type { Cell, Table } from "../table/table.js";
+import type { FittedClassifier } from "./classifier.js";
 import { percent, rounded } from "./describe.js";
-import { FittedModel } from "./model.js";
 import type { ClassPrediction, Explanation, Model, PredictOptions, Reasons, ValuePrediction } from "./types.js";
 
 /** Enough to keep any measurement, and few enough to hide the rounding of a mean. */
 const VALUE_DIGITS = 14;
 const SHARE_DIGITS = 4;
+const MOST_SHARES_IN_TEXT = 10;
 
 export interface AnswerColumn {
   name: string;
@@ -20,7 +21,7 @@ export interface AnswerOptions extends PredictOptions {
 
 /** `explain` for every row. */
 export function explainRows(model: Model, table: Table, options: PredictOptions): Explanation[] {
-  return model instanceof FittedModel ? model.explainEach(table, options) : [];
+  return (model as unknown as Pick<FittedClassifier, "explainEach">).explainEach(table, options);
 }
 
 /** The columns that a prediction adds to the table's rows. */
@@ -58,7 +59,7 @@ export function answerColumns(
       ),
     ),
     column<Reasons<Cell>>("distance_shares", ({ columns }) =>
-      list(columns, ({ name, share }) => `${name} ${percent(share)}`),
+      list(nested ? columns : columns.slice(0, MOST_SHARES_IN_TEXT), ({ name, share }) => `${name} ${percent(share)}`),
     ),
   ];
   const note = column<ClassPrediction>("note", ({ note }) => note);

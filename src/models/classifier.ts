@@ -1,4 +1,4 @@
-import { createMatrix, type Float64Matrix, rowOf } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix } from "../core/matrix.js";
 import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
 import type { Data } from "../features/types.js";
 import type { Cell } from "../table/table.js";
@@ -19,10 +19,15 @@ export class FittedClassifier extends FittedModel<Cell, ClassPrediction, Votes> 
     checkOptions(options, WORK_OPTIONS, "probabilities");
     const encoded = this.encode(rows, options);
     const shares = createMatrix(rowCount(rows), this.classes.length);
-    shares.data.fill(Number.NaN);
-    this.vote(encoded, this.state.k, options, (_, row) => {
-      const ofRow = rowOf(shares, row).fill(0);
-      for (const label of this.#tally.voted) ofRow[label] = this.#tally.shareOf(label);
+    const { data, columns } = shares;
+    data.fill(Number.NaN);
+    this.vote(encoded, this.state.k, options, {
+      read: (row) => {
+        const start = row * columns;
+        data.fill(0, start, start + columns);
+        for (const label of this.#tally.voted) data[start + label] = this.#tally.shareOf(label);
+      },
+      copy: (row, from) => data.copyWithin(row * columns, from * columns, (from + 1) * columns),
     });
     return shares;
   }

@@ -1,70 +1,118 @@
-import { createMatrix, rowOf } from "../core/matrix.js";
+import { rowOf, toMatrix } from "../core/matrix.js";
 import type { Encoder } from "../features/encoder.js";
 import { metricFamily, metricSpec } from "../metrics/catalog.js";
-import { cdist } from "../metrics/pairwise.js";
-import type { Metric } from "../metrics/types.js";
+import { distance } from "../metrics/pairwise.js";
+import type { Metric, MetricSpec } from "../metrics/types.js";
+import { whitening } from "../scaling/whitening.js";
+import { total } from "./scores.js";
+import type { Reasons } from "./types.js";
 
-/**
- * Each feature's share of the distance from a query to its neighbours, averaged by their votes. A feature's part is
- * the distance that it would make alone, raised to the power at which the metric adds its terms. That splits the
- * Minkowski family and Gower exactly, and needs to know nothing of the others.
- */
-export function columnShares(
-  { features, featureOf, metric }: Encoder,
+/** How much each coordinate adds to the distance between two points, in any unit. NaN counts as nothing. */
+type Terms = (a: Float64Array, b: Float64Array) => Float64Array;
+
+export type ColumnShares = (
   query: Float64Array,
   neighbors: readonly { point: Float64Array; vote: number }[],
-): { name: string; share: number }[] {
-  const shares = new Float64Array(features.length);
-  const power = powerOf(metric);
-  const byAngle = metricFamily(metric) === "direction";
-  for (const { point, vote } of neighbors) {
-    const stretch = byAngle ? Math.hypot(...query) / Math.hypot(...point) : 1;
-    const alone = distancesAlone(
-      query,
-      point.map((value) => value * stretch),
-      featureOf,
-      features.length,
-      metric,
-    );
-    const largest = alone.reduce((a, b) => Math.max(a, b));
-    if (largest === 0) continue;
-    const terms = alone.map((distance) => (distance === largest ? 1 : (distance / largest) ** power));
-    const sum = terms.reduce((a, b) => a + b);
-    for (let feature = 0; feature < terms.length; feature++) shares[feature] += (vote * terms[feature]) / sum;
-  }
-  const total = shares.reduce((a, b) => a + b) || 1;
-  return features.map(({ name }, i) => ({ name, share: shares[i] / total })).sort((a, b) => b.share - a.share);
+) => Reasons<never>["columns"];
+
+/** Gives each feature's share of the distance from a query to its neighbours, averaged by their votes. */
+export function columnShares({ features, featureOf, metric, scale }: Encoder): ColumnShares {
+  const termsOf = termsFor(metric);
+  // These scalings turn the numbers, so that a coordinate no longer stands for one column.
+  const turned = scale === "pca" || scale === "pca-cor";
+  let component = 0;
+  const names = features.map(({ name, labels }) => (turned && !labels ? `component ${++component}` : name));
+  return (query, neighbors) => {
+    const shares = new Float64Array(features.length);
+    for (const { point, vote } of neighbors) {
+      const terms = termsOf(query, point).map((term) => term || 0);
+      const sum = total(terms);
+      for (let i = 0; sum > 0 && i < terms.length; i++) shares[featureOf[i]] += (vote * terms[i]) / sum;
+    }
+    const sum = total(shares) || 1;
+    return names.map((name, i) => ({ name, share: shares[i] / sum })).sort((a, b) => b.share - a.share);
+  };
 }
 
-/** For each feature, the distance from the query to a copy of it that has the point's value there. */
-function distancesAlone(
-  query: Float64Array,
-  point: Float64Array,
-  featureOf: Int32Array,
-  features: number,
-  metric: Metric,
-): Float64Array {
-  const copies = createMatrix(features + 1, query.length);
-  for (let feature = 0; feature <= features; feature++) rowOf(copies, feature).set(query);
-  for (let column = 0; column < query.length; column++) {
-    if (!Number.isNaN(point[column])) rowOf(copies, featureOf[column])[column] = point[column];
-  }
-  const needsShape = ["direction", "abundance"].includes(metricFamily(metric));
-  for (let feature = 0; needsShape && feature < features; feature++) {
-    // These metrics refuse some flat rows, and a change that flattens the query is as large as any.
-    const copy = rowOf(copies, feature);
-    if (copy.every((value) => value === copy[0])) copy.set(point);
-  }
-  const { data } = cdist([query], copies, metric, { threads: 1 });
-  // The last copy is unchanged. Its distance is not 0 under Russell–Rao.
-  return data.subarray(0, features).map((distance) => Math.max(0, distance - data[features]));
-}
-
-function powerOf(metric: Metric): number {
+function termsFor(metric: Metric): Terms {
   const spec = metricSpec(metric);
-  if (typeof spec === "function") return 1;
-  if (spec.name === "minkowski") return spec.p;
-  if (spec.name === "chebyshev") return Number.POSITIVE_INFINITY;
-  const squared = ["euclidean", "nan_euclidean", "seuclidean", "mahalanobis", "haversine", "geodesic"];
-  return squared.includes(spec.name) ? 2 : 1;
+  if (typeof spec === "function") return measuredAlone(spec, 1);
+  const { weights } = spec as { weights?: ArrayLike<number> };
+  switch (spec.name) {
+    case "euclidean":
+    case "sqeuclidean":
+    case "nan_euclidean":
+      return powers(2, weights);
+    case "minkowski":
+      return powers(spec.p, weights);
+    case "chebyshev":
+      return powers(Number.POSITIVE_INFINITY, weights);
+    case "seuclidean":
+      return powers(
+        2,
+        Array.from(spec.variances ?? [], (variance) => (variance > 0 ? 1 / variance : 0)),
+      );
+    case "mahalanobis":
+      return whitened(spec);
+    case "cosine":
+    case "correlation":
+      return (a, b) => powers(2)(direction(a, spec.name), direction(b, spec.name));
+    case "jensenshannon":
+      return divergences;
+    case "canberra":
+      return (a, b) => a.map((x, i) => Math.abs(x - b[i]) / (Math.abs(x) + Math.abs(b[i])));
+    case "gower": {
+      const coded = new Set(Array.from(spec.categorical ?? []));
+      const part = (gap: number, i: number): number =>
+        coded.has(i) ? Math.sign(gap) : spec.ranges?.[i] ? gap / spec.ranges[i] : 0;
+      return (a, b) => a.map((x, i) => (weights?.[i] ?? 1) * part(Math.abs(x - b[i]), i));
+    }
+    case "manhattan":
+    case "cityblock":
+    case "braycurtis":
+      return powers(1, weights);
+    default:
+      return metricFamily(spec) === "position" ? measuredAlone(spec, 2) : (a, b) => a.map((x, i) => Number(x !== b[i]));
+  }
+}
+
+/** Relative to the largest difference, so that no power overflows, and an infinite one leaves the largest alone. */
+function powers(power: number, weights?: ArrayLike<number>): Terms {
+  return (a, b) => {
+    const gaps = a.map((x, i) => (weights?.[i] === 0 ? 0 : Math.abs(x - b[i]) || 0));
+    const largest = gaps.reduce((most, gap) => Math.max(most, gap));
+    return gaps.map((gap, i) => (weights?.[i] ?? 1) * (gap === largest ? Math.sign(gap) : (gap / largest) ** power));
+  };
+}
+
+/** The squared distance is the sum of Δ × (C⁻¹Δ) over the columns. A term can be negative, and counts by its size. */
+function whitened({ covariance = [] }: Extract<MetricSpec, { name: "mahalanobis" }>): Terms {
+  const { forward } = whitening(toMatrix(covariance, "the covariance"));
+  return (a, b) => {
+    const gaps = a.map((x, i) => x - b[i]);
+    const terms = new Float64Array(a.length);
+    for (let row = 0; row < forward.rows; row++) {
+      const parts = rowOf(forward, row).map((value, i) => value * gaps[i]);
+      const score = total(parts);
+      for (let i = 0; i < terms.length; i++) terms[i] += score * parts[i];
+    }
+    return terms.map(Math.abs);
+  };
+}
+
+function direction(row: Float64Array, metric: string): Float64Array {
+  const level = metric === "correlation" ? total(row) / row.length : 0;
+  const length = row.reduce((sum, value) => Math.hypot(sum, value - level), 0);
+  return row.map((value) => (value - level) / length);
+}
+
+function divergences(a: Float64Array, b: Float64Array): Float64Array {
+  const [sumA, sumB] = [total(a), total(b)];
+  const part = (p: number, q: number): number => (p > 0 ? p * Math.log((2 * p) / (p + q)) : 0);
+  return a.map((x, i) => Math.max(0, part(x / sumA, b[i] / sumB) + part(b[i] / sumB, x / sumA)));
+}
+
+/** For a metric with no terms of its own: the distance that each coordinate's difference would make alone. */
+function measuredAlone(metric: Metric, power: number): Terms {
+  return (a, b) => b.map((value, i) => distance(a, a.with(i, value), metric) ** power);
 }

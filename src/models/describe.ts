@@ -1,9 +1,9 @@
 import { counted } from "../core/words.js";
 import { describeSelection } from "../features/select.js";
+import { nameOf as metricName } from "../features/space.js";
 import type { ClassEvaluation, Evaluation, ValueEvaluation } from "./evaluation-types.js";
 import type { Fit } from "./learn.js";
 import { trialCount } from "./leave-one-out.js";
-import { metricName } from "./model.js";
 import type { Problem } from "./problem.js";
 
 /** 0.9519 is "95.2%". Only all is "100%", and only none is "0%". */

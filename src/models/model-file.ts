@@ -8,6 +8,7 @@ import { restoreModel } from "./fit.js";
 import { createTally } from "./learn.js";
 import { FittedModel, type ModelState } from "./model.js";
 import { AGGREGATES, TIES } from "./options.js";
+import { LARGEST_TARGET } from "./problem.js";
 import type { Aggregate, Classifier, Model, Regressor, Ties, Weights } from "./types.js";
 
 /** Files hold this for good: a later version may add a field, but none may change its meaning. */
@@ -107,11 +108,13 @@ function readState(header: Header, numbers: Float64Array): ModelState {
   const sourceRows = numbers.subarray(rows, 2 * rows);
   const scores = numbers.subarray(2 * rows, valuesStart);
   const isIndex = (value: number, count: number): boolean => Number.isInteger(value) && value >= 0 && value < count;
-  if (!targets.every((value) => (classes.length > 0 ? isIndex(value, classes.length) : Number.isFinite(value)))) {
+  if (
+    !targets.every((value) => (classes.length > 0 ? isIndex(value, classes.length) : Math.abs(value) <= LARGEST_TARGET))
+  ) {
     throw damaged("targets");
   }
   if (!sourceRows.every((row) => isIndex(row, 2 ** 31))) throw damaged("row numbers");
-  if (scores.some((score, i) => score < (scores[i - 1] ?? 0))) throw damaged("calibration scores");
+  if (scores.some((score, i) => !(score >= (scores[i - 1] ?? 0)))) throw damaged("calibration scores");
   const encoder = restoreEncoder({ settings: header.encoder, values: numbers.subarray(valuesStart) });
   if (encoder.training.matrix.rows !== rows) throw damaged("training rows");
   const aggregate = header.aggregate ?? undefined;

@@ -1,9 +1,10 @@
-import { type Float64Matrix, rowOf } from "../core/matrix.js";
+import { rowOf, takeRows } from "../core/matrix.js";
 import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
+import { nameOf as metricName } from "../features/space.js";
 import type { Data, Encoded } from "../features/types.js";
-import type { Metric } from "../metrics/types.js";
+import { distinctRows } from "../search/distinct.js";
 import type { Cell } from "../table/table.js";
-import { columnShares } from "./column-shares.js";
+import { type ColumnShares, columnShares } from "./column-shares.js";
 import type { Learned } from "./learn.js";
 import { exceeds } from "./tally.js";
 import type { Aggregate, ModelSummary, PredictOptions, Reasons, Ties, Weights } from "./types.js";
@@ -35,6 +36,13 @@ export interface Coverage {
   limit: number;
 }
 
+interface Reader {
+  /** Called with the row's vote just counted. `query` is its place in the encoded matrix. */
+  read(row: number, answer: number, near: Neighborhood, query: number): void;
+  /** Called instead for a row that is the same point as one already read. */
+  copy(row: number, from: number): void;
+}
+
 /** What classifiers and regressors share: the way from rows to neighbourhoods, notes and reasons. */
 export abstract class FittedModel<Target, Detail extends { note: string }, Extra> implements ModelSummary {
   readonly target: string;
@@ -47,6 +55,7 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
   readonly scale: string;
   readonly notes: string[];
   readonly #state: ModelState;
+  #columnShares?: ColumnShares;
 
   constructor(state: ModelState) {
     this.#state = state;
@@ -69,8 +78,13 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
     checkOptions(options, WORK_OPTIONS, "predict");
     const encoded = this.encode(rows, options);
     const predictions = new Array(rowCount(rows)).fill(null);
-    this.vote(encoded, this.#state.k, options, (answer, row) => {
-      predictions[row] = this.targetOf(answer);
+    this.vote(encoded, this.#state.k, options, {
+      read: (row, answer) => {
+        predictions[row] = this.targetOf(answer);
+      },
+      copy: (row, from) => {
+        predictions[row] = predictions[from];
+      },
     });
     return predictions;
   }
@@ -104,17 +118,19 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
     return this.#state.encoder.encode(rows, { threads });
   }
 
-  /** Finds `reach` neighbours for each row that can be answered, and calls `read` with its vote just counted. */
-  protected vote(
-    { matrix, rows }: Encoded,
-    reach: number,
-    work: WorkOptions,
-    read: (answer: number, row: number, near: Neighborhood, query: number) => void,
-  ): void {
-    const { tally, k, weights } = this.#state;
-    tally.voters.visit(matrix, reach, work, (near, query) =>
-      read(tally.count(near, weights, k), rows[query], near, query),
-    );
+  /** Finds `reach` neighbours for each row that can be answered, and counts their votes. */
+  protected vote({ matrix, rows }: Encoded, reach: number, work: WorkOptions, { read, copy }: Reader): void {
+    const { tally, k, weights, targets } = this.#state;
+    // Where the training rows repeat, new ones do too, and their ties are long: so each point is answered once.
+    const distinct = 2 * tally.voters.points.rows <= targets.length ? distinctRows(matrix) : undefined;
+    tally.voters.visit(distinct ? takeRows(matrix, distinct.first) : matrix, reach, work, (near, i) => {
+      const query = distinct ? distinct.first[i] : i;
+      read(rows[query], tally.count(near, weights, k), near, query);
+    });
+    for (let query = 0; distinct && query < rows.length; query++) {
+      const first = distinct.first[distinct.groupOf[query]];
+      if (first !== query) copy(rows[query], rows[first]);
+    }
   }
 
   #describe(rows: Data, options: PredictOptions, call: string, explaining: boolean): Detail[] {
@@ -127,11 +143,16 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
       ? { k: calibration.k, limit: scoreLimit(calibration, options.coverage) }
       : undefined;
     const details = new Array<Detail>(rowCount(rows));
-    this.vote(encoded, Math.max(k, coverage?.k ?? k), options, (answer, row, near, query) => {
-      const reasons = explaining && { ...this.extraOf(answer), ...this.#reasons(encoded.matrix, query) };
-      const detail = this.detailOf(answer, near, coverage);
-      if (exceeds(near.distances[near.start], far)) detail.note = joined(detail.note, "far from all training rows");
-      details[row] = reasons ? Object.assign(detail, reasons) : detail;
+    this.vote(encoded, Math.max(k, coverage?.k ?? k), options, {
+      read: (row, answer, near, query) => {
+        const reasons = explaining && { ...this.extraOf(answer), ...this.#reasons(rowOf(encoded.matrix, query)) };
+        const detail = this.detailOf(answer, near, coverage);
+        if (exceeds(near.distances[near.start], far)) detail.note = joined(detail.note, "far from all training rows");
+        details[row] = reasons ? Object.assign(detail, reasons) : detail;
+      },
+      copy: (row, from) => {
+        details[row] = { ...details[from] };
+      },
     });
     for (const [row, note] of encoded.notes) {
       details[row] ??= {
@@ -143,7 +164,7 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
     return details;
   }
 
-  #reasons(queries: Float64Matrix, query: number): Reasons<Target> {
+  #reasons(query: Float64Array): Reasons<Target> {
     const { tally, encoder, targets, sourceRows, nameOf, k } = this.#state;
     const { starts, rows, points } = tally.voters;
     const ballots = tally.ballots().map((ballot) => ({
@@ -167,16 +188,13 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
         vote,
       }));
     const near = listed.map(({ voter, weight, rows }) => ({ point: rowOf(points, voter), vote: weight * rows.length }));
+    this.#columnShares ??= columnShares(encoder);
     return {
       neighbors,
       voters: ballots.reduce((sum, { rows }) => sum + rows.length, 0),
-      columns: columnShares(encoder, rowOf(queries, query), near),
+      columns: this.#columnShares(query, near),
     };
   }
-}
-
-export function metricName(metric: Metric): string {
-  return typeof metric === "function" ? "custom" : typeof metric === "string" ? metric : metric.name;
 }
 
 export function rowCount(rows: Data): number {

@@ -11,6 +11,9 @@ import { findColumn } from "../table/find.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import type { FitOptions, TargetValues } from "./options.js";
 
+/** Squared errors, summed over many rows, must stay finite. */
+export const LARGEST_TARGET = 1e140;
+
 /** A table read for learning, once, however many models are then fitted on parts of it. */
 export interface Problem {
   options: FitOptions;
@@ -47,7 +50,7 @@ export function readProblem(data: Data, options: FitOptions, group?: string): Pr
   const others = [options.id, group].flatMap((name) => (name === undefined ? [] : findColumn(table, name)));
   const reserved = [target, ...others];
   const { classes, targets } =
-    task === "classification" ? numberClasses(target) : { classes: [], targets: target.numbers() };
+    task === "classification" ? numberClasses(target) : { classes: [], targets: valuesOf(target, table) };
   const rows = sequence(table.rows);
   const known = target.missing === 0 ? rows : rows.filter((row) => !Number.isNaN(targets[row]));
   return {
@@ -68,6 +71,19 @@ export function targetColumn(values: TargetValues, table: Table): Column {
     "BAD_SHAPE",
     `There are ${counted(values.length, "target value")} for ${counted(table.rows, "row")}. Give one for each row.`,
   );
+}
+
+function valuesOf(target: Column, table: Table): Float64Array {
+  const values = target.numbers();
+  for (let row = 0; row < values.length; row++) {
+    if (Math.abs(values[row]) > LARGEST_TARGET) {
+      throw new NearkinError(
+        "BAD_VALUE",
+        `The target is ${values[row]} at ${table.place(row)}, past the limit of ${LARGEST_TARGET}. Correct it, or use a larger unit.`,
+      );
+    }
+  }
+  return values;
 }
 
 function numberClasses(target: Column): { classes: Cell[]; targets: Float64Array } {

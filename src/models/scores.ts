@@ -27,8 +27,8 @@ export function scoreClasses(actual: readonly Cell[], predicted: readonly Cell[]
   }
   const classes = labels.map((label, i) => {
     const right = confusion[i][i];
-    const rows = sum(confusion[i]);
-    const guessed = sum(confusion.map((counts) => counts[i]));
+    const rows = total(confusion[i]);
+    const guessed = total(confusion.map((counts) => counts[i]));
     return {
       label,
       rows,
@@ -37,7 +37,7 @@ export function scoreClasses(actual: readonly Cell[], predicted: readonly Cell[]
       f1: (2 * right) / (rows + guessed),
     };
   });
-  const accuracy = sum(confusion.map((counts, i) => counts[i])) / actual.length;
+  const accuracy = total(confusion.map((counts, i) => counts[i])) / actual.length;
   return {
     accuracy,
     interval: wilsonInterval(accuracy, actual.length),
@@ -76,11 +76,11 @@ export function scoreValues(actual: readonly number[], predicted: readonly numbe
 }
 
 export function mean(values: readonly number[] | Float64Array): number {
-  return sum(values) / values.length;
+  return total(values) / values.length;
 }
 
-function sum(values: readonly number[] | Float64Array): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
+export function total(values: readonly number[] | Float64Array): number {
+  let sum = 0;
+  for (const value of values) sum += value;
+  return sum;
 }

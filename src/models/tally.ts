@@ -47,9 +47,11 @@ export abstract class Tally {
       } while (++position < end && distances[position] <= edge);
       this.shellEnd = position;
       this.shellRows = rows;
-      for (let place = Math.max(taken + 1, firstK), last = Math.min(taken + rows, k); place <= last; place++) {
+      const first = Math.max(taken + 1, firstK);
+      for (let place = first, last = Math.min(taken + rows, k); place <= last; place++) {
         this.places = place - taken;
-        this.answers[place] = this.decide();
+        // Within the nearest shell every k gives each row the same share.
+        this.answers[place] = taken === 0 && place > first ? this.answers[first] : this.decide();
       }
       taken += rows;
       if (taken >= k || position === end) return this.answers[k];

@@ -158,6 +158,34 @@ describe("explanations", () => {
   });
 });
 
+test.each([
+  ["seuclidean", (x, y, i) => (x - y) ** 2 / [1, 4, 9][i], { variances: [1, 4, 9] }],
+  [
+    "mahalanobis",
+    (x, y, i) => (x - y) ** 2 / [1, 4, 9][i],
+    {
+      covariance: [
+        [1, 0, 0],
+        [0, 4, 0],
+        [0, 0, 9],
+      ],
+    },
+  ],
+  ["gower", (x, y, i) => Math.abs(x - y) / [2, 4, 8][i], { ranges: [2, 4, 8] }],
+  ["euclidean", (x, y, i) => (x - y) ** 2 * i, { weights: [0, 1, 2] }],
+  ["cosine", (x, y) => (x / 3 - y / 7) ** 2, {}],
+  ["canberra", (x, y) => Math.abs(x - y) / (x + y), {}],
+])("a column's share under %s is its term of the sum", (name, term, settings) => {
+  const [query, row] = [
+    [1, 2, 2],
+    [2, 3, 6],
+  ];
+  const terms = query.map((x, i) => term(x, row[i], i));
+  const model = fitRegressor([row], { target: [1], metric: { name, ...settings }, scale: "none" });
+  const shares = model.explain(query).columns.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect(shares.map(({ share }) => share)).toEqual(terms.map((one) => expect.closeTo(one / sum(terms), 12)));
+});
+
 describe("coverage", () => {
   const train = noisyRows(3000, 5);
   const fresh = noisyRows(4000, 6);

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { evaluate } from "../../models/evaluate.js";
 import { evaluationText } from "../evaluation-text.js";
@@ -17,6 +18,7 @@ export function define(command: Command): void {
     .description("Score predictions on rows that the model has not seen.")
     .argument("<file>", "the rows to learn from, or - for standard input")
     .option("--importance", "measure how much each column matters (--tune does so too)")
+    .option("--report <page>", "also write a report with pictures, as one HTML file")
     .action(run);
   addFlags(addFitFlags(addValidationFlags(command)), "threads", "output", "json", ...READ_FLAGS);
   addExamples(
@@ -33,4 +35,12 @@ async function run(file: string, flags: EvaluateFlags): Promise<void> {
   const evaluation = evaluate(data, { ...options, ...workOptions(flags, "Scoring") });
   note(...evaluation.notes);
   await writeOutput(flags.output, writesJson(flags) ? `${JSON.stringify(evaluation)}\n` : evaluationText(evaluation));
+  if (flags.report === undefined) return;
+  const { reportPage } = await import("../../page/report.js");
+  const args = process.argv.slice(2);
+  await writeOutput(
+    flags.report,
+    reportPage({ evaluation, data, test: options.test, options, source: basename(file), args }),
+  );
+  note(`Wrote ${flags.report}.`);
 }
