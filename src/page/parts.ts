@@ -30,12 +30,12 @@ export function keyFigures(evaluation: Evaluation): Markup {
   const figures =
     evaluation.task === "classification"
       ? [
-          [percent(evaluation.accuracy), "right, on rows held out"],
-          [percent(evaluation.balancedAccuracy), "right, averaged over the classes"],
+          [percent(evaluation.accuracy), "right on unseen rows"],
+          [percent(evaluation.balancedAccuracy), "balanced accuracy"],
           [percent(evaluation.baseline.accuracy), "by guessing the commonest"],
         ]
       : [
-          [rounded(evaluation.rmse), "RMSE, on rows held out"],
+          [rounded(evaluation.rmse), "RMSE on unseen rows"],
           [rounded(evaluation.baseline.rmse), "RMSE by guessing the mean"],
           [rounded(evaluation.r2, 3), "R², where 1 is perfect"],
         ];
