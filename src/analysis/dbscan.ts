@@ -31,23 +31,22 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
   const { metric, threads } = options;
   const { coreDistances, links, lengths, width } = survey(points, options);
   const radius = options.radius ?? knee(coreDistances);
-  const isCore = (point: number): boolean => coreDistances[point] <= radius;
-  const all = sequence(matrix.rows);
-  const cores = all.filter(isCore);
-
   const components = new Components(matrix.rows);
-  for (const point of cores) {
-    for (let at = point * width, end = at + width; at < end && lengths[at] <= radius; at++) {
-      if (isCore(links[at])) components.join(point, links[at]);
-    }
+  const [cores, crowded, edges]: number[][] = [[], [], []];
+  for (let point = 0; point < matrix.rows; point++) {
+    const end = (point + 1) * width;
+    if (coreDistances[point] <= radius) {
+      cores.push(point);
+      if (lengths[end - 1] <= radius) crowded.push(point);
+      for (let at = end - width; at < end && lengths[at] <= radius; at++) {
+        if (coreDistances[links[at]] <= radius) components.join(point, links[at]);
+      }
+    } else if (width > 1 && lengths[end - width + 1] <= radius) edges.push(point);
   }
-  const isCrowded = (point: number): boolean => lengths[(point + 1) * width - 1] <= radius;
-  const crowded = cores.filter(isCrowded);
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
-  const clusters = all.map((point) => (isCore(point) ? components.find(point) : NOISE));
-  const hasCompany = (point: number): boolean => width > 1 && lengths[point * width + 1] <= radius;
-  const edges = all.filter((point) => !isCore(point) && hasCompany(point));
+  const clusters = new Int32Array(matrix.rows).fill(NOISE);
+  for (const point of cores) clusters[point] = components.find(point);
   if (cores.length === 0 || edges.length === 0) return { clusters, radius };
   const index = new NeighborIndex(takeRows(matrix, cores), { metric, threads });
   // These points are not cores, so each has fewer than minRows within the radius.
@@ -112,37 +111,46 @@ function knee(coreDistances: Float64Array): number {
 }
 
 /**
- * Joins components that come within the radius of each other. Two components' numbers differ in some bit, so it is
- * enough to search, for each bit, from the points that have it among those that lack it. Once much has been found it
- * stops and returns true, to be called again on the fewer components that are left.
+ * Joins components that come within the radius of each other. Each gets a Shannon code, short for a large component, and
+ * any two codes differ in some bit. So it is enough to search, for each bit, from the points with a 1 among those with a
+ * 0. Once much has been found it stops and returns true, to be called again on the fewer components that are left.
  */
 function bridge(
   matrix: Float64Matrix,
-  points: Int32Array,
+  points: readonly number[],
   components: Components,
   { metric, radius, threads }: { metric: Metric; radius: number; threads?: number },
 ): boolean {
-  const roots = points.map((point) => components.find(point));
-  // The largest is number 0, so its points are never queries.
-  const ranked = [...new Set(roots)].sort((a, b) => components.sizes[b] - components.sizes[a]);
-  if (ranked.length < 2) return false;
-  const numberOf = new Int32Array(matrix.rows);
-  for (const [number, root] of ranked.entries()) numberOf[root] = number;
-  // In random order, the blocks so far tell how much the next will find.
-  const order = permutation(points.length, seededRandom(ranked.length));
+  const total = points.length;
+  const byRoot = new Map<number, number[]>();
+  for (let i = 0; i < total; i++) {
+    const root = components.find(points[i]);
+    if (!byRoot.get(root)?.push(points[i])) byRoot.set(root, [points[i]]);
+  }
+  const groups = [...byRoot.values()].sort((a, b) => b.length - a.length);
+  const random = seededRandom(groups.length);
   let found = 0;
-  for (let bit = 1; bit < ranked.length; bit *= 2) {
-    const targets = points.filter((_, i) => !(numberOf[roots[i]] & bit));
-    const sources = order.filter((i) => numberOf[roots[i]] & bit).map((i) => points[i]);
+  for (let scale = 1; groups.length > 1 && scale * groups[groups.length - 1].length < total; scale *= 2) {
+    // A code is the leading binary digits of the share of the points that are in larger components.
+    const [targets, ones]: number[][] = [[], []];
+    let before = 0;
+    for (const group of groups) {
+      const side = Math.floor((2 * scale * before) / total) % 2 ? ones : targets;
+      if (scale * group.length < total) for (const point of group) side.push(point);
+      before += group.length;
+    }
+    if (targets.length === 0 || ones.length === 0) continue;
+    // In random order, the blocks so far tell how much the next will find.
+    const sources = permutation(ones.length, random).map((i) => ones[i]);
     const index = new NeighborIndex(takeRows(matrix, targets), { metric, threads });
-    for (let start = 0; start < sources.length; start = 2 * start + 8) {
-      const block = sources.subarray(start, 2 * start + 8);
+    for (let start = 0; start < sources.length; start = 4 * start + 8) {
+      const block = sources.subarray(start, 4 * start + 8);
       const { offsets, indices } = index.within(takeRows(matrix, block), { radius });
       for (let i = 0; i < block.length; i++) {
         for (let at = offsets[i]; at < offsets[i + 1]; at++) components.join(block[i], targets[indices[at]]);
       }
       found += indices.length;
-      if (found > 2 * points.length) return true;
+      if (found > 2 * total) return true;
     }
   }
   return false;

@@ -16,8 +16,9 @@ const MOST_STARTS = 10;
 /** Sampled rows × clusters × columns, over all starts, past which fewer are made. */
 const WORK_FOR_STARTS = 2e7;
 const MOST_ROUNDS = 300;
-/** The rounds end when no more than this share of the points change cluster, which in a small table is none. */
-const SETTLED_SHARE = 1 / 2000;
+/** Rounds end once the centres' moves gain less than this share of the squares, but a small table settles entirely. */
+const LEAST_GAIN = { start: 1e-4, finish: 1e-5 };
+const MOST_SETTLED_ENTIRELY = 10_000;
 
 interface Solution {
   centers: Float64Matrix;
@@ -33,12 +34,13 @@ export function kMeans(points: Points, k: number, seed: number, work: WorkOption
   let best: Float64Matrix | undefined;
   let least = Number.POSITIVE_INFINITY;
   for (let start = 0; start < starts; start++) {
-    const solution = refine(sample, chooseCenters(sample, k, random, work.threads), work.threads);
+    const solution = refine(sample, chooseCenters(sample, k, random, work.threads), LEAST_GAIN.start, work.threads);
     const spread = sum(squaresAbout(sample, solution));
     if (!best || spread < least * (1 - 1e-9)) [best, least] = [solution.centers, spread];
     work.onProgress?.(start + 1, starts + 1);
   }
-  const { clusters } = refine(points, best as Float64Matrix, work.threads);
+  const leastGain = points.matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN.finish : 0;
+  const { clusters } = refine(points, best as Float64Matrix, leastGain, work.threads);
   work.onProgress?.(starts + 1, starts + 1);
   return clusters;
 }
@@ -47,28 +49,24 @@ export function kMeans(points: Points, k: number, seed: number, work: WorkOption
 function importanceOf(points: Points): Float64Array {
   const { matrix, weights } = points;
   const clusters = new Int32Array(matrix.rows);
-  const importance = squaresAbout(points, { centers: meansOf(points, clusters, 1), clusters });
+  const importance = squaresAbout(points, { centers: meanOf(points), clusters });
   const [squares, total] = [sum(importance) || 1, sum(weights)];
   for (let i = 0; i < importance.length; i++) importance[i] = importance[i] / squares + weights[i] / total;
   return importance;
 }
 
-export function meansOf({ matrix, weights }: Points, clusters: Int32Array, k: number): Float64Matrix {
-  const { data, rows, columns } = matrix;
-  const means = createMatrix(k, columns);
-  const sizes = new Float64Array(k);
-  const sums = means.data;
+function meanOf({ matrix: { data, rows, columns }, weights }: Points): Float64Matrix {
+  const mean = createMatrix(1, columns);
+  const [sums, total] = [mean.data, sum(weights)];
   for (let row = 0, at = 0; row < rows; row++) {
-    const weight = weights[row];
-    sizes[clusters[row]] += weight;
-    for (let to = clusters[row] * columns, end = to + columns; to < end; to++) sums[to] += weight * data[at++];
+    const share = weights[row] / total;
+    for (let j = 0; j < columns; j++) sums[j] += share * data[at++];
   }
-  for (let at = 0; at < sums.length; at++) sums[at] /= sizes[Math.floor(at / columns)] || 1;
-  return means;
+  return mean;
 }
 
 /** Each point's weight times its squared distance from its centre. */
-export function squaresAbout({ matrix, weights }: Points, { centers, clusters }: Solution): Float64Array {
+function squaresAbout({ matrix, weights }: Points, { centers, clusters }: Solution): Float64Array {
   const { data, rows, columns } = matrix;
   const middle = centers.data;
   const squares = new Float64Array(rows);
@@ -112,70 +110,112 @@ function draw(odds: Float64Array, random: Random): number {
   return row;
 }
 
-function refine({ matrix, weights }: Points, start: Float64Matrix, threads?: number): Solution {
-  const { data, rows, columns } = matrix;
-  const k = start.rows;
-  const centers = takeRows(start, sequence(k));
-  const clusters = new Int32Array(rows).fill(-1);
+function refine(points: Points, start: Float64Matrix, leastGain: number, threads?: number): Solution {
+  const { matrix, weights } = points;
+  const partition = new Partition(points, start);
+  const { centers, clusters } = partition;
   // How much nearer each point's own centre is than any other, at least.
-  const margins = new Float64Array(rows);
-  // Sums are taken about the starting centres, so that points far from 0 lose no precision.
-  const sums = new Float64Array(k * columns);
-  const sizes = new Float64Array(k);
-  const counts = new Int32Array(k);
-  const origin = start.data;
-  const shift = (row: number, cluster: number, sign: number): void => {
-    const weight = sign * weights[row];
-    sizes[cluster] += weight;
-    counts[cluster] += sign;
-    for (let j = 0, at = row * columns, to = cluster * columns; j < columns; j++, to++) {
-      sums[to] += weight * (data[at++] - origin[to]);
-    }
-  };
-  const unsure = sequence(rows);
-  const moves = new Float64Array(k);
-  for (let round = 0, count = rows; round < MOST_ROUNDS && count > 0; round++) {
-    const queries = keepRows(matrix, unsure.subarray(0, count));
-    const { indices, distances } = new NeighborIndex(centers, { threads }).search(queries, { k: 2 });
-    let changed = 0;
-    for (let i = 0; i < count; i++) {
+  const margins = new Float64Array(matrix.rows);
+  let unsure = sequence(matrix.rows);
+  let squares = 0;
+  for (let round = 0; round < MOST_ROUNDS && unsure.length > 0; round++) {
+    const { indices, distances } = new NeighborIndex(centers, { threads }).search(keepRows(matrix, unsure), { k: 2 });
+    for (let i = 0; i < unsure.length; i++) {
       const row = unsure[i];
       margins[row] = distances[2 * i + 1] - distances[2 * i];
-      if (indices[2 * i] === clusters[row]) continue;
-      if (clusters[row] >= 0) shift(row, clusters[row], -1);
-      clusters[row] = indices[2 * i];
-      shift(row, clusters[row], 1);
-      changed++;
+      if (indices[2 * i] !== clusters[row]) partition.move(row, indices[2 * i]);
+      if (round === 0) squares += weights[row] * distances[2 * i] ** 2;
     }
-    for (let empty = counts.indexOf(0); empty >= 0; empty = counts.indexOf(0)) {
-      // A cluster that has lost all its points takes the one that is worst placed, from a cluster that can spare it.
-      const squares = squaresAbout({ matrix, weights }, { centers, clusters });
-      let row = clusters.findIndex((cluster) => counts[cluster] > 1);
-      for (let i = row; i < rows; i++) if (squares[i] > squares[row] && counts[clusters[i]] > 1) row = i;
-      shift(row, clusters[row], -1);
-      shift(row, empty, 1);
-      clusters[row] = empty;
-      margins[row] = 0;
-      changed = rows;
-    }
-
-    let farthest = 0;
-    for (let cluster = 0, at = 0; cluster < k; cluster++) {
-      let square = 0;
-      for (const end = at + columns; at < end; at++) {
-        const mean = origin[at] + sums[at] / sizes[cluster];
-        square += (mean - centers.data[at]) ** 2;
-        centers.data[at] = mean;
-      }
-      moves[cluster] = Math.sqrt(square);
-      farthest = Math.max(farthest, moves[cluster]);
-    }
-    if (changed <= SETTLED_SHARE * rows) break;
-    count = 0;
-    for (let row = 0; row < rows; row++) {
-      margins[row] -= moves[clusters[row]] + farthest;
-      if (margins[row] <= 0) unsure[count++] = row;
-    }
+    for (const row of partition.refillEmpty()) margins[row] = 0;
+    const { moves, gain } = partition.recenter();
+    if (gain <= leastGain * squares) break;
+    unsure = narrowMargins(margins, clusters, moves);
   }
   return { centers, clusters };
+}
+
+/** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre. */
+function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float64Array): Int32Array {
+  const [second, farthest] = moves.toSorted().subarray(-2);
+  const losses = moves.map((move) => move + (move === farthest ? second : farthest));
+  const unsure = new Int32Array(margins.length);
+  let count = 0;
+  for (let row = 0; row < margins.length; row++) {
+    margins[row] -= losses[clusters[row]];
+    if (margins[row] <= 0) unsure[count++] = row;
+  }
+  // Searching for all of them then costs less than gathering most.
+  return count > 0.75 * margins.length ? sequence(margins.length) : unsure.subarray(0, count);
+}
+
+/** Points in clusters, with the sums that give the clusters' means. */
+class Partition implements Solution {
+  readonly centers: Float64Matrix;
+  readonly clusters: Int32Array;
+  private readonly points: Points;
+  /** Sums are taken about the first centres, so that points far from 0 lose no precision. */
+  private readonly origins: Float64Array;
+  private readonly sums: Float64Array;
+  private readonly sizes: Float64Array;
+  private readonly counts: Int32Array;
+
+  constructor(points: Points, start: Float64Matrix) {
+    this.points = points;
+    this.origins = start.data;
+    this.centers = { ...start, data: start.data.slice() };
+    this.clusters = new Int32Array(points.matrix.rows).fill(-1);
+    this.sums = new Float64Array(start.data.length);
+    this.sizes = new Float64Array(start.rows);
+    this.counts = new Int32Array(start.rows);
+  }
+
+  move(row: number, cluster: number): void {
+    if (this.clusters[row] >= 0) this.add(row, this.clusters[row], -1);
+    this.add(row, cluster, 1);
+    this.clusters[row] = cluster;
+  }
+
+  /** A cluster with no point takes the worst placed one that another can spare. Returns the points so moved. */
+  refillEmpty(): number[] {
+    const { clusters, counts } = this;
+    const moved: number[] = [];
+    for (let empty = counts.indexOf(0); empty >= 0; empty = counts.indexOf(0)) {
+      const squares = squaresAbout(this.points, this);
+      let worst = clusters.findIndex((cluster) => counts[cluster] > 1);
+      for (let row = worst; row < clusters.length; row++) {
+        if (squares[row] > squares[worst] && counts[clusters[row]] > 1) worst = row;
+      }
+      this.move(worst, empty);
+      moved.push(worst);
+    }
+    return moved;
+  }
+
+  /** Moves each centre to its mean. Says how far each went, and by how much that lessens the sum of squares. */
+  recenter(): { moves: Float64Array; gain: number } {
+    const { data, columns } = this.centers;
+    let gain = 0;
+    const moves = this.sizes.map((size, cluster) => {
+      let square = 0;
+      for (let at = cluster * columns, end = at + columns; at < end; at++) {
+        const mean = this.origins[at] + this.sums[at] / size;
+        square += (mean - data[at]) ** 2;
+        data[at] = mean;
+      }
+      gain += size * square;
+      return Math.sqrt(square);
+    });
+    return { moves, gain };
+  }
+
+  private add(row: number, cluster: number, sign: number): void {
+    const { sums, origins } = this;
+    const { data, columns } = this.points.matrix;
+    const weight = sign * this.points.weights[row];
+    this.sizes[cluster] += weight;
+    this.counts[cluster] += sign;
+    for (let at = row * columns, to = cluster * columns, end = to + columns; to < end; to++) {
+      sums[to] += weight * (data[at++] - origins[to]);
+    }
+  }
 }

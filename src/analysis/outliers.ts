@@ -34,8 +34,10 @@ export interface Outliers extends Analysis {
 interface Neighborhoods extends NeighborLists {
   /** The distance of each query's k-th row. */
   kth: Float64Array;
-  /** For each entry of the lists, how many of the k places it takes. */
-  places: Float64Array;
+  /** Where in the lists the entries tied at the k-th place start and end, and what share of a place each of their rows takes. */
+  tiesStart: Int32Array;
+  tiesEnd: Int32Array;
+  shares: Float64Array;
   /** How many places each query's own copies take. */
   own: Float64Array;
 }
@@ -52,7 +54,9 @@ export function scoreOutliers(data: Data, options: OutlierOptions = {}): Outlier
   const index = new NeighborIndex(matrix, { metric, threads: options.threads });
 
   const own = needsOwn ? ownNeighborhoods(index, weights, k, work) : undefined;
-  const score = isFactor ? factorScorer(own as Neighborhoods, k) : ({ kth }: Neighborhoods): Float64Array => kth;
+  const score = isFactor
+    ? factorScorer(own as Neighborhoods, weights, k)
+    : ({ kth }: Neighborhoods): Float64Array => kth;
   const encoded = queries ? encoder.encode(queries, work) : training;
   const scores = new Float64Array((queries ?? selection.table).rows).fill(Number.NaN);
   if (queries) {
@@ -87,49 +91,53 @@ function ownNeighborhoods(index: NeighborIndex, weights: Float64Array, k: number
 
 function shareOut(lists: NeighborLists, weights: Float64Array, k: number, own: Float64Array): Neighborhoods {
   const { offsets, indices, distances } = lists;
-  const kth = new Float64Array(own.length);
-  const places = new Float64Array(indices.length);
+  const [kth, shares] = [new Float64Array(own.length), new Float64Array(own.length)];
+  const [tiesStart, tiesEnd] = [new Int32Array(own.length), new Int32Array(own.length)];
   for (let query = 0; query < own.length; query++) {
     let left = k - own[query];
     if (left === 0) continue;
-    let at = offsets[query];
-    for (let wanted = left - weights[indices[at]]; wanted > 0; ) wanted -= weights[indices[++at]];
-    kth[query] = distances[at];
-    const low = kth[query] * (1 - TIE_TOLERANCE);
-    const high = kth[query] * (1 + TIE_TOLERANCE);
-    for (at = offsets[query]; distances[at] < low; at++) {
-      places[at] = weights[indices[at]];
-      left -= places[at];
+    let start = offsets[query];
+    while (left > weights[indices[start]]) left -= weights[indices[start++]];
+    kth[query] = distances[start];
+    while (start > offsets[query] && distances[start - 1] >= kth[query] * (1 - TIE_TOLERANCE)) {
+      left += weights[indices[--start]];
     }
     let tied = 0;
-    let end = at;
-    while (end < offsets[query + 1] && distances[end] <= high) tied += weights[indices[end++]];
-    for (; at < end; at++) places[at] = (weights[indices[at]] * left) / tied;
+    let end = start;
+    while (end < offsets[query + 1] && distances[end] <= kth[query] * (1 + TIE_TOLERANCE))
+      tied += weights[indices[end++]];
+    tiesStart[query] = start;
+    tiesEnd[query] = end;
+    shares[query] = left / tied;
   }
-  return { ...lists, kth, places, own };
+  return { ...lists, kth, tiesStart, tiesEnd, shares, own };
 }
 
 /** The local outlier factor of any queries, from the neighbourhoods of the indexed points. */
-function factorScorer(indexed: Neighborhoods, k: number): (queries: Neighborhoods) => Float64Array {
+function factorScorer(
+  indexed: Neighborhoods,
+  weights: Float64Array,
+  k: number,
+): (found: Neighborhoods) => Float64Array {
+  /** Each query's mean of its neighbours' values, each raised to its distance if `floored`. */
+  const means = (found: Neighborhoods, values: Float64Array, floored: boolean): Float64Array => {
+    const { offsets, indices, distances, tiesStart, tiesEnd, shares, own } = found;
+    return own.map((copies, query) => {
+      let total = copies > 0 ? copies * values[query] : 0;
+      for (let at = offsets[query]; at < tiesEnd[query]; at++) {
+        const point = indices[at];
+        const value = floored && distances[at] > values[point] ? distances[at] : values[point];
+        total += (at < tiesStart[query] ? 1 : shares[query]) * weights[point] * value;
+      }
+      return total / k;
+    });
+  };
   const cores = coreDistances(indexed);
-  const meanReaches = ({ offsets, indices, distances, places, own }: Neighborhoods): Float64Array =>
-    own.map((copies, query) => {
-      let total = copies > 0 ? copies * cores[query] : 0;
-      for (let at = offsets[query]; at < offsets[query + 1] && places[at] > 0; at++) {
-        total += places[at] * Math.max(distances[at], cores[indices[at]]);
-      }
-      return total / k;
-    });
-  const reaches = meanReaches(indexed);
-  return (queries) => {
-    const { offsets, indices, places, own } = queries;
-    return (queries === indexed ? reaches : meanReaches(queries)).map((reach, query) => {
-      let total = own[query];
-      for (let at = offsets[query]; at < offsets[query + 1] && places[at] > 0; at++) {
-        total += places[at] * (reach / reaches[indices[at]]);
-      }
-      return total / k;
-    });
+  const ownReaches = means(indexed, cores, true);
+  const densities = ownReaches.map((reach) => 1 / reach);
+  return (found) => {
+    const reaches = found === indexed ? ownReaches : means(found, cores, true);
+    return means(found, densities, false).map((density, query) => density * reaches[query]);
   };
 }
 

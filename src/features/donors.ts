@@ -43,14 +43,15 @@ export class Donors {
     }
   }
 
-  /** The nearest items to the listed rows of `points`, ties included; with `feature`, among those that have it. */
-  search(points: Float64Matrix, rows: Int32Array, k: number, threads?: number, feature?: number): NeighborLists {
+  /** The nearest items to the listed rows of `points`, ties included. */
+  search(points: Float64Matrix, rows: Int32Array, k: number, threads?: number): NeighborLists {
     const queries = this.shared ? takeCells(points, rows, this.shared) : takeRows(points, rows);
-    const filter = feature === undefined ? undefined : (item: number): boolean => this.count(item, feature) > 0;
-    let available = filter ? 0 : this.index.rows;
-    for (let item = 0; filter && available < k && item < this.index.rows; item++) available += Number(filter(item));
-    if (available > 0) return this.index.searchWithTies(queries, { k: Math.min(k, available), threads, filter });
-    return { offsets: new Int32Array(rows.length + 1), indices: new Int32Array(0), distances: new Float64Array(0) };
+    return this.index.searchWithTies(queries, { k: Math.min(k, this.index.rows), threads });
+  }
+
+  /** Those of these rows that have the feature. */
+  having(feature: number): Int32Array {
+    return this.members.filter((_, member) => !Number.isNaN(this.value(member, feature)));
   }
 
   /** How many of the item's rows have the feature: all or none. */

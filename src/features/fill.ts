@@ -53,7 +53,7 @@ export class GapFiller {
   private readonly supply: Supply;
   private readonly common: GapPattern[];
   private readonly rare: Int32Array;
-  private readonly kept = new Map<string, Donors>();
+  private readonly kept = new Map<string, Donors | undefined>();
   private keptValues = 0;
   private readonly overall: Tally[] = [];
   private readonly nearest: Float64Array;
@@ -81,7 +81,7 @@ export class GapFiller {
 
     let done = 0;
     const fillRows = (rows: Int32Array, indexed: Donors[], scanned: Int32Array): void => {
-      const pool = scanned.length > 0 ? this.donors(`${scanned.length} scanned`, scanned) : undefined;
+      const pool = this.donors(`${scanned.length}`, () => scanned);
       const size = Math.max(16, Math.min(MOST_ROWS_A_BLOCK, Math.floor(PAIRS_A_BLOCK / scanned.length)));
       for (let start = 0; start < rows.length; start += size) {
         const block = rows.subarray(start, start + size).map((row) => numberOf[row]);
@@ -102,16 +102,17 @@ export class GapFiller {
     return this.common.flatMap(({ gaps, rows }, pattern) => {
       const absent = new Set([...gaps, ...wanted]);
       const shared = sequence(featureOf.length).filter((column) => !absent.has(featureOf[column]));
-      return absent.size > gaps.length && shared.length > 0 ? this.donors(`${pattern}:${shared}`, rows, shared) : [];
+      if (absent.size === gaps.length || shared.length === 0) return [];
+      return this.donors(`${pattern}:${shared}`, () => rows, shared) ?? [];
     });
   }
 
-  private donors(key: string, rows: Int32Array, shared?: Int32Array): Donors {
-    let donors = this.kept.get(key);
-    if (donors) return donors;
-    donors = new Donors(this.supply, rows, shared);
-    this.keptValues += donors.index.rows * donors.index.columns;
-    if (!shared || this.keptValues <= MOST_KEPT_VALUES) this.kept.set(key, donors);
+  private donors(key: string, rows: () => Int32Array, shared?: Int32Array): Donors | undefined {
+    if (this.kept.has(key)) return this.kept.get(key);
+    const members = rows();
+    const donors = members.length > 0 ? new Donors(this.supply, members, shared) : undefined;
+    this.keptValues += members.length * this.supply.points.columns;
+    if (this.keptValues <= MOST_KEPT_VALUES) this.kept.set(key, donors);
     return donors;
   }
 
@@ -139,13 +140,15 @@ export class GapFiller {
         else if (!unsettled.get(feature)?.push(i)) unsettled.set(feature, [i]);
       }
     }
-    if (!scan) return;
+    if (!pool) return;
     // Too few of the scanned rows had the feature, so look again among those that do.
     for (const [feature, positions] of unsettled) {
+      const donors = this.donors(`${pool.index.rows} having ${feature}`, () => pool.having(feature));
       const again = Int32Array.from(positions, (i) => rows[i]);
-      scan.lists = scan.donors.search(points, again, k, threads, feature);
+      found.length = indexed.length;
+      if (donors) found.push({ donors, lists: donors.search(points, again, k, threads), query: 0 });
       positions.forEach((i, query) => {
-        for (const each of found) each.query = each === scan ? query : i;
+        for (const each of found) each.query = each.donors === donors ? query : i;
         data[rows[i] * columns + feature] = this.decide(found, feature, this.kthDistance(found, feature));
       });
     }
