@@ -1,7 +1,11 @@
 import { percent, rounded } from "../models/describe.js";
 import type { Evaluation } from "../models/evaluation-types.js";
 import { shortened } from "../plot/text.js";
-import { html, type Markup } from "./html.js";
+import { html, Markup } from "./html.js";
+import type { Picture } from "../plot/figure.js";
+import { confusionPlot, kPlot, residualPlot } from "../plot/scores.js";
+
+export type Draw = (width: number) => Picture;
 
 export interface TableColumn<Row> {
   heading: string;
@@ -23,6 +27,19 @@ export function tableOf<Row>(caption: string, rows: readonly Row[], columns: rea
 <thead><tr>${headings}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>
 </table></div>`;
+}
+
+export function figureOf({ svg }: Picture, kind = ""): Markup {
+  return html`<figure class="${kind}">${new Markup(svg)}</figure>\n`;
+}
+
+/** The errors, and the score against k. They are `small` if they can share a row. */
+export function scoreCharts(evaluation: Evaluation): { charts: Draw[]; small: boolean } {
+  const errors = evaluation.task === "regression" ? residualPlot : confusionPlot;
+  return {
+    charts: [errors, kPlot].map((chart) => (width) => chart(evaluation, { width })),
+    small: evaluation.task === "classification" && evaluation.classes.length <= 7,
+  };
 }
 
 /** The score, beside what it has to beat. */

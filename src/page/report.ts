@@ -5,15 +5,15 @@ import type { ClassEvaluation, Evaluation, HeldOut, HeldOutClass } from "../mode
 import { fitModel } from "../models/index.js";
 import type { FitOptions } from "../models/options.js";
 import { chooseAxes } from "../plot/columns.js";
-import type { Picture } from "../plot/figure.js";
+
 import { layGrid, predictOver } from "../plot/grid.js";
 import { drawLandscapes } from "../plot/landscape.js";
 import { valueText } from "../plot/point.js";
-import { confusionPlot, kPlot, residualPlot } from "../plot/scores.js";
-import { findColumn } from "../table/find.js";
-import type { Cell, Table } from "../table/table.js";
-import { html, Markup, page } from "./html.js";
-import { brief, keyFigures, type TableColumn, tableOf } from "./parts.js";
+
+import { columnNamed, findColumn } from "../table/find.js";
+import type { Cell, Column, Table } from "../table/table.js";
+import { html, type Markup, page } from "./html.js";
+import { brief, type Draw, figureOf, scoreCharts, keyFigures, type TableColumn, tableOf } from "./parts.js";
 
 export interface ReportInput {
   evaluation: Evaluation;
@@ -29,7 +29,7 @@ export interface ReportInput {
   credit?: string;
 }
 
-type Draw = (width: number) => Picture;
+
 
 const WIDE = 784;
 const NARROW = 384;
@@ -74,16 +74,10 @@ function shellWord(word: string): string {
 }
 
 function pictures(input: ReportInput): Markup[] {
-  const { evaluation } = input;
-  const one = (draw: Draw, width: number, kind = ""): Markup =>
-    html`<figure class="${kind}">${new Markup(draw(width).svg)}</figure>\n`;
   // A wide picture shrunk to a phone could not be read, so each is drawn a second time.
-  const wide = (draw: Draw): Markup => html`${one(draw, WIDE, "wide")}${one(draw, NARROW, "narrow")}`;
-  const k: Draw = (width) => kPlot(evaluation, { width });
-  const errors: Draw = (width) =>
-    (evaluation.task === "regression" ? residualPlot : confusionPlot)(evaluation, { width });
-  const small = evaluation.task === "classification" && evaluation.classes.length <= 7;
-  const scores = small ? [one(errors, NARROW), one(k, NARROW)] : [wide(errors), one(k, NARROW)];
+  const wide = (draw: Draw): Markup => html`${figureOf(draw(WIDE), "wide")}${figureOf(draw(NARROW), "narrow")}`;
+  const { charts, small } = scoreCharts(input.evaluation);
+  const scores = charts.map((draw) => (small ? figureOf(draw(NARROW)) : wide(draw)));
   try {
     return [wide(landscapeOf(input)), ...scores];
   } catch (error) {
@@ -150,9 +144,10 @@ ${tableOf("Settings compared", tuning.slice(0, HARDEST), [
   const columns =
     importance &&
     html`<h2>Which columns matter</h2>
+<p class="faint">How much worse the ${score} gets when a column is shuffled.</p>
 ${tableOf("Which columns matter", importance.slice(0, MOST_LISTED), [
   { heading: "column", text: ({ name }) => name },
-  { heading: `${score} is worse by this when it is shuffled`, numeric: true, text: ({ loss }) => scoreText(loss) },
+  { heading: "worse by", numeric: true, text: ({ loss }) => scoreText(loss) },
 ])}`;
   return html`${settings}${columns}`;
 }
@@ -164,8 +159,10 @@ function hardestRows({ evaluation, data, test = data }: ReportInput): Markup {
     ? evaluation.misclassified
     : evaluation.predictions.toSorted((a, b) => error(b) - error(a));
   if (hard.length === 0) return html`<p>Every row was predicted correctly.</p>`;
-  const names = evaluation.importance?.map(({ name }) => name) ?? evaluation.features;
-  const features = test.columns.filter(({ name }) => names.slice(0, FEATURES_SHOWN).includes(name));
+  const { importance } = evaluation;
+  const used = (importance?.map(({ name }) => name) ?? evaluation.features).flatMap((name) => columnNamed(test, name) ?? []);
+  const measured = (column: Column): number => Number(column.type === "number");
+  const features = (importance ? used : used.sort((a, b) => measured(b) - measured(a))).slice(0, FEATURES_SHOWN);
   const columns: TableColumn<HeldOut<Cell>>[] = [
     { heading: "row", text: ({ name }) => name },
     { heading: "true", numeric: !classes, text: ({ actual }) => valueText(actual) },

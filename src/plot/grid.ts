@@ -61,7 +61,7 @@ export interface Grid {
 
 export const GRID_POINTS: readonly [number, number] = [280, 210];
 const MOST_POINTS = 4_000_000;
-/** Amounts stop at 0 and latitudes at the poles, and some distances refuse values past them. */
+/** Amounts stop at 0 and latitudes at the poles, and a distance on unscaled values may refuse those past them. */
 const BARRIERS = [-90, 0, 90];
 
 /** The prediction at every point of a grid over two columns of `data`. */
@@ -86,7 +86,7 @@ export function layGrid(predictor: Predictor, data: Data, options: GridOptions, 
         `The model does not use ${shown(axis.name)}, so nothing would change along that axis. Choose from its features, or fit it with that column.`,
       );
     }
-    const range = checkRange([xRange, yRange][i] ?? defaultRange(axis, at), ["xRange", "yRange"][i]);
+    const range = checkRange([xRange, yRange][i] ?? defaultRange(axis, at, model), ["xRange", "yRange"][i]);
     const step = steps[i] ?? (range[1] - range[0]) / (points[i] - 1);
     if (!(step > 0 && Number.isFinite(step))) {
       throw new NearkinError("BAD_OPTION", `step must be a number above 0, not ${shown(step)}.`);
@@ -156,10 +156,10 @@ export function taskOf({ predictions }: Landscape): Task {
   return chooseTask(columnFromValues("prediction", predictions));
 }
 
-function defaultRange(column: Column, at: Grid["at"]): Range {
+function defaultRange(column: Column, at: Grid["at"], model?: Model): Range {
   const [low, high] = rangeOf(column.numbers(), [at.get(column.name)]);
   const [from, to] = padded([low, high]);
-  if (low === high) return [from, to];
+  if (low === high || (model && model.scale !== "none")) return [from, to];
   return [
     Math.max(from, ...BARRIERS.filter((value) => value <= low)),
     Math.min(to, ...BARRIERS.filter((value) => value >= high)),

@@ -36,7 +36,9 @@ interface Plane {
   y: Axis;
   /** A unit is as long on one axis as on the other; the shorter range grows to make it so. */
   equalUnits?: boolean;
-  /** Fills the frame, in place of grid lines. */
+  /** In pixels. */
+ tallest?: number;
+ /** Fills the frame, in place of grid lines. */
   surface?: (frame: Frame) => Markish;
   dots?: Dots;
   over?: (frame: Frame) => Markish;
@@ -125,8 +127,8 @@ export function haloed(labels: { x: number; y: number; text: string }[], options
   ];
 }
 
-function layOut({ x, y, equalUnits }: Plane, width: number): { frame: Frame; xTicks: Tick[]; yTicks: Tick[] } {
-  const height = Math.round(Math.min(0.74 * width, 520));
+function layOut({ x, y, equalUnits, tallest = 520 }: Plane, width: number): { frame: Frame; xTicks: Tick[]; yTicks: Tick[] } {
+  const height = Math.round(Math.min(0.74 * width, tallest));
   const upward = (range: Range): Tick[] => y.ticks?.(height) ?? numberTicks(range, Math.round(height / 55));
   const roomFor = (ticks: Tick[]): number =>
     Math.ceil(

@@ -11,11 +11,11 @@ import type { Model } from "../../models/types.js";
 import { GRID_POINTS, type Grid, type Landscape, layGrid, predictOver } from "../../plot/grid.js";
 import { drawLandscapes, landscapeColors, pointOf } from "../../plot/landscape.js";
 import { explainPoint } from "../../plot/point.js";
-import { confusionPlot, kPlot, residualPlot } from "../../plot/scores.js";
+
 import { findColumn } from "../../table/find.js";
 import type { Table } from "../../table/table.js";
-import { html, Markup } from "../html.js";
-import { keyFigures } from "../parts.js";
+import { html } from "../html.js";
+import { figureOf, keyFigures, scoreCharts } from "../parts.js";
 import { answerOf } from "./answer.js";
 import { unpackTable } from "./packed.js";
 import type { Job, Message, Reply, Request, Source, Tasks } from "./protocol.js";
@@ -25,6 +25,7 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 
 /** A grid is made twice as fine for as long as the last one took less than this. */
 const REFINE_BELOW_MS = 400;
+const FEW_VALUES = 10_000;
 const TWO_PICTURES_WIDE = 640;
 
 /** Keeps the last result, since a click or a new width changes neither the table nor the model. */
@@ -64,7 +65,7 @@ const surfaceOf = remembered(jobKey, (job): { model: Model; grid: Grid; landscap
   const table = tableIn(job.source);
   const model = fitModel(table, optionsFor(job));
   const { x, y } = job.settings;
-  for (let coarseness = 8; ; coarseness /= 2) {
+  for (let coarseness = model.rows * model.features.length <= FEW_VALUES ? 1 : 8; ; coarseness /= 2) {
     const started = performance.now();
     const [across, upward] = GRID_POINTS.map((count) => Math.round(count / coarseness));
     const grid = layGrid(model, table, { x, y }, [across, upward]);
@@ -105,13 +106,10 @@ const tasks: Tasks = {
 
   score({ width, ...job }) {
     const evaluation = evaluationOf(job);
-    const { task, validation, notes } = evaluation;
-    const half = width >= TWO_PICTURES_WIDE ? Math.floor(width / 2) : width;
-    const small = task === "classification" && evaluation.classes.length <= 7;
-    const errors = (task === "regression" ? residualPlot : confusionPlot)(evaluation, { width: small ? half : width });
-    const figures = [errors, kPlot(evaluation, { width: half })].map(
-      (picture) => html`<figure class="${picture.width === width ? "wide" : ""}">${new Markup(picture.svg)}</figure>`,
-    );
+    const { validation, notes } = evaluation;
+    const { charts, small } = scoreCharts(evaluation);
+const paired = small && width >= TWO_PICTURES_WIDE;
+const figures = charts.map((draw) => figureOf(draw(paired ? Math.floor(width / 2) : width), paired ? "" : "wide"));
     return {
       scoreHtml: keyFigures(evaluation).source,
       picturesHtml:
