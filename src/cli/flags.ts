@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { FEATURE_OPTIONS } from "../features/select.js";
 import type { FeatureOptions, Task } from "../features/types.js";
 import type { ReadOptions } from "../io/types.js";
 import type { Metric } from "../metrics/types.js";
@@ -82,18 +83,7 @@ const FLAGS = {
 
 type FlagName = keyof typeof FLAGS;
 
-export const FEATURE_FLAGS = [
-  "features",
-  "exclude",
-  "metric",
-  "scale",
-  "missing",
-  "lat",
-  "lon",
-  "ra",
-  "dec",
-  "unit",
-] as const;
+export const FEATURE_FLAGS = FEATURE_OPTIONS;
 export const MODEL_FLAGS = ["target", "task", "k", "weights", "ties", "id", ...FEATURE_FLAGS] as const;
 const READ_OPTIONS = ["sheet", "encoding", "separator", "decimal", "na", "notNa", "text", "header"] as const;
 export const READ_FLAGS = [...READ_OPTIONS, "noHeader", "skipBadRows"] as const;

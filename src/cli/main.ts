@@ -36,9 +36,10 @@ async function run(words: string[]): Promise<void> {
     .exitOverride()
     .hook("preAction", (_, command) => {
       // Before any long work, and not after it.
-      const { test, output, report } = command.opts();
+      const { test, output, report, spark } = command.opts();
       for (const path of [...command.args, test]) if (typeof path === "string") protectInput(path);
-      checkOutputs([output, report].filter((path) => typeof path === "string"));
+      // Spark's output is a folder, perhaps on another machine.
+      checkOutputs([spark ? undefined : output, report].filter((path) => typeof path === "string"));
     });
   addExamples(program, "nearkin demo", "nearkin predict known.csv new.csv --target species", "nearkin predict --help");
   const asked = words[0] === "help" ? words[1] : words[0];

@@ -31,7 +31,17 @@ export function assemble(parts: Parts, { na, notNa, decimal, text = [] }: ReadOp
   const marked = headings?.findIndex(
     (heading, i) => ROW_NAMES.test(heading.trim()) && (i === 0 || heading.startsWith("__")),
   );
-  const table = { source, format, notes, rows, columns, rowNames: columns[marked ?? -1], headerless: !headings, place };
+  const table = {
+    source,
+    format,
+    notes,
+    rows,
+    columns,
+    rowNames: columns[marked ?? -1],
+    headerless: !headings,
+    place,
+    likelyDecimal,
+  };
   for (const name of text) {
     const column = findColumn(table, name) as CellColumn;
     column.asText = true;

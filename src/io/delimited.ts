@@ -1,6 +1,6 @@
 import { type Dialect, detectDialect, dialectWith, tokenize } from "./dialect.js";
 import { Grid } from "./grid.js";
-import { badFile, LIMITS, tooLarge } from "./limits.js";
+import { badFile, LIMITS, tooIdle, tooLarge } from "./limits.js";
 import { PackedCells } from "./packed-cells.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
@@ -58,6 +58,8 @@ export class DelimitedReader implements TextReader {
   }
 
   private hasSample(): boolean {
+    if (this.pending.split(/\r\n?|\n/, LIMITS.idleLines + 1).length > LIMITS.idleLines)
+      throw tooIdle(`at the start of ${this.source}`);
     const lines = this.pending.match(/^[^#\r\n]/gm)?.length ?? 0;
     return (
       lines > SAMPLE_LINES + (this.options.header || 0) ||

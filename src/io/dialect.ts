@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { isNumber } from "../table/spelling.js";
-import { isBlank, isComment, usualWidth } from "./layout.js";
+import { isBlank, isComment, usualWidth } from "./fields.js";
 
 /** How the cells of a line are set apart. */
 export interface Dialect {

@@ -3,19 +3,9 @@ import type { Cells, Conventions } from "../table/cell-column.js";
 import { isWord, markOf } from "../table/spelling.js";
 import type { Cell } from "../table/table.js";
 import { assemble } from "./assemble.js";
-import {
-  extent,
-  type Fields,
-  filled,
-  findLayout,
-  hasNumber,
-  isBlank,
-  isComment,
-  type Layout,
-  namesEveryNumber,
-  textOf,
-} from "./layout.js";
-import { badFile, checkSize, LIMITS, tooLarge } from "./limits.js";
+import { extent, type Fields, filled, hasNumber, isBlank, isComment, namesEveryNumber, textOf } from "./fields.js";
+import { findLayout, type Layout } from "./layout.js";
+import { badFile, checkSize, LIMITS, tooIdle } from "./limits.js";
 import { LeftOut, LineNumbers } from "./lines.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
@@ -150,12 +140,7 @@ export class Grid {
   private judge(record: Fields, line: number): void {
     const { header, numeric } = this.layout;
     if (line - this.lastDataLine > LIMITS.idleLines) {
-      throw tooLarge(
-        `The run of lines without data up to ${this.place(line)}`,
-        LIMITS.idleLines,
-        "line",
-        "Delete them",
-      );
+      throw tooIdle(`up to ${this.place(line)}`);
     }
     if (isBlank(record)) {
       this.afterBlank = true;

@@ -21,6 +21,10 @@ export function tooLarge(what: string, limit: number, unit: string, remedy: stri
   return new NearkinError("TOO_LARGE", `${what} is past the limit of ${counted(limit, unit)}. ${remedy}.`);
 }
 
+export function tooIdle(where: string): NearkinError {
+  return tooLarge(`The run of lines without data ${where}`, LIMITS.idleLines, "line", "Delete them");
+}
+
 export function checkSize(name: string, rows: number, columns: number): void {
   if (columns > LIMITS.columns) throw tooLarge(`The width of ${name}`, LIMITS.columns, "column", "Keep fewer columns");
   if (rows * columns > LIMITS.cells) throw tooLarge(`The size of ${name}`, LIMITS.cells, "cell", "Split the file");

@@ -1,5 +1,5 @@
 import { counted, shown } from "../core/words.js";
-import type { Fields } from "./layout.js";
+import type { Fields } from "./fields.js";
 
 /** Each row's line in its file. Only the rows that do not follow on from the one before take any room. */
 export class LineNumbers {

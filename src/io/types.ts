@@ -32,6 +32,8 @@ export interface FileTable extends Table {
   readonly format: string;
   /** Sentences on whatever was left out or assumed. */
   readonly notes: readonly string[];
+  /** @internal What the file as a whole suggests, for a table that is rebuilt from its cells. */
+  readonly likelyDecimal?: DecimalMark | null;
 }
 
 /** Turns text that arrives in pieces into tables. */

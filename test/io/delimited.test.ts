@@ -222,6 +222,7 @@ describe("mistakes are named by line", () => {
   });
 
   test("a line or a run of blank lines past its limit", () => {
+    expect(() => read("#\n".repeat(5_000_000))).toThrow(/past the limit/);
     expect(() => read(`a,b\n"${"x".repeat(2 ** 25 + 2 ** 17)}`)).toThrow(/past the limit/);
     expect(() => read(`${CLEAN}${"\n".repeat(2_100_000)}`)).toThrow(/past the limit/);
   });
