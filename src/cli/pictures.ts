@@ -4,7 +4,7 @@ import { cluster } from "../analysis/index.js";
 import { candidateColumns, selectFeatures } from "../features/select.js";
 import type { FeatureOptions } from "../features/types.js";
 import { evaluate } from "../models/index.js";
-import { type ColorOptions, chooseAxes, type Target, tableToDraw, targetOf } from "../plot/columns.js";
+import { type ColorOptions, chooseAxes, numericColumns, type Target, tableToDraw, targetOf } from "../plot/columns.js";
 import type { Picture, PictureOptions } from "../plot/figure.js";
 import { type LandscapeOptions, landscapePlot } from "../plot/landscape.js";
 import { scalingPlot, scatterPlot } from "../plot/scatter.js";
@@ -41,7 +41,7 @@ export function drawScatter(table: Table, flags: PlotFlags): Picture {
   const at = flags.at && Object.fromEntries(flags.at);
   const colors = colorsOf(table, flags, featureOptions(flags));
   const given = at && Object.keys(at);
-  const axes = axesOf(table, { ...flags, features: given ?? flags.features }, targetOf(table, colors));
+  const axes = axesOf(table, flags, targetOf(table, colors));
   const model =
     given && target !== undefined
       ? fitTable(table, { ...flags, target, features: flags.features ?? (byPosition(flags) ? undefined : given) })
@@ -70,7 +70,7 @@ export function drawLandscape(table: Table, flags: PlotFlags): Picture {
   const positions = { x: flags.lon ?? flags.ra, y: flags.lat ?? flags.dec };
   const axes = axesOf(
     table,
-    { ...positions, ...flags, features: given && given.length >= 2 ? given : flags.features },
+    { ...positions, ...flags },
     target,
   );
   const named = [axes.x, axes.y, ...(given ?? []).map((name) => findColumn(table, name).name)];
@@ -91,7 +91,10 @@ function byPosition({ lat, ra }: PlotFlags): boolean {
 }
 
 function axesOf(table: Table, flags: PlotFlags, target?: Target): { x: string; y: string } {
-  const { features, exclude } = flags;
+  const { exclude, at } = flags;
+  // A point that is given on two columns or more should be seen.
+  const placed = numericColumns(table, undefined, [...(at?.keys() ?? [])]).map(({ name }) => name);
+  const features = placed.length >= 2 ? placed : flags.features;
   const reserved = target ? [target.column] : [];
   const usable = features
     ? candidateColumns(table, { features, exclude }, reserved)

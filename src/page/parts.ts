@@ -1,9 +1,9 @@
 import { percent, rounded } from "../models/describe.js";
 import type { Evaluation } from "../models/evaluation-types.js";
-import { shortened } from "../plot/text.js";
-import { html, Markup } from "./html.js";
 import type { Picture } from "../plot/figure.js";
 import { confusionPlot, kPlot, residualPlot } from "../plot/scores.js";
+import { shortened } from "../plot/text.js";
+import { html, Markup } from "./html.js";
 
 export type Draw = (width: number) => Picture;
 

@@ -13,7 +13,7 @@ import { valueText } from "../plot/point.js";
 import { columnNamed, findColumn } from "../table/find.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { html, type Markup, page } from "./html.js";
-import { brief, type Draw, figureOf, scoreCharts, keyFigures, type TableColumn, tableOf } from "./parts.js";
+import { brief, type Draw, figureOf, keyFigures, scoreCharts, type TableColumn, tableOf } from "./parts.js";
 
 export interface ReportInput {
   evaluation: Evaluation;
@@ -28,8 +28,6 @@ export interface ReportInput {
   args: readonly string[];
   credit?: string;
 }
-
-
 
 const WIDE = 784;
 const NARROW = 384;
@@ -160,7 +158,9 @@ function hardestRows({ evaluation, data, test = data }: ReportInput): Markup {
     : evaluation.predictions.toSorted((a, b) => error(b) - error(a));
   if (hard.length === 0) return html`<p>Every row was predicted correctly.</p>`;
   const { importance } = evaluation;
-  const used = (importance?.map(({ name }) => name) ?? evaluation.features).flatMap((name) => columnNamed(test, name) ?? []);
+  const used = (importance?.map(({ name }) => name) ?? evaluation.features).flatMap(
+    (name) => columnNamed(test, name) ?? [],
+  );
   const measured = (column: Column): number => Number(column.type === "number");
   const features = (importance ? used : used.sort((a, b) => measured(b) - measured(a))).slice(0, FEATURES_SHOWN);
   const columns: TableColumn<HeldOut<Cell>>[] = [

@@ -50,6 +50,8 @@ const PADDING = 12;
 const GUTTER = 20;
 const NARROWEST = 280;
 const WIDEST = 4000;
+/** A longer one goes under the panels, so that they come first. */
+const TALLEST_LEGEND_ABOVE = 72;
 const MOST_ACROSS = 3;
 
 /** Checks the options that every chart takes, and that there are none but those and `others`. */
@@ -78,7 +80,8 @@ export function figure({ legend, panels, notes = [], panelWidth, ...own }: Figur
   };
 
   if (title !== "") add(paragraph(title, inner, 15, { "font-weight": "bold" }), 6);
-  if (legend) add(legend(inner), panels[0].title ? 10 : 4);
+  const key = legend?.(inner);
+ if (key && key.height <= TALLEST_LEGEND_ABOVE) add(key, panels[0].title ? 10 : 4);
   for (let first = 0; first < panels.length; first += across) {
     const row = panels.slice(first, first + across);
     const headings = row.map((panel) => paragraph(panel.title ?? "", each, 13, { "font-weight": "bold" }));
@@ -92,7 +95,8 @@ export function figure({ legend, panels, notes = [], panelWidth, ...own }: Figur
     });
     top = below + Math.ceil(Math.max(...heights)) + 6;
   }
-  if (notes.length > 0) add(paragraph(notes.join(" "), inner, 11, { fill: FAINT_INK }), 0);
+  if (key && key.height > TALLEST_LEGEND_ABOVE) add(key, 8);
+ if (notes.length > 0) add(paragraph(notes.join(" "), inner, 11, { fill: FAINT_INK }), 0);
 
   const height = top + PADDING - 4;
   const root = element(

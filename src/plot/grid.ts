@@ -160,8 +160,9 @@ function defaultRange(column: Column, at: Grid["at"], model?: Model): Range {
   const [low, high] = rangeOf(column.numbers(), [at.get(column.name)]);
   const [from, to] = padded([low, high]);
   if (low === high || (model && model.scale !== "none")) return [from, to];
-  return [
-    Math.max(from, ...BARRIERS.filter((value) => value <= low)),
+  // The origin has no direction and no shares.
+  const offOrigin = low >= 0 && (model?.metric === "cosine" || model?.metric === "jensenshannon") ? [high * 1e-9] : [];
+  return [Math.max(from, ...offOrigin, ...BARRIERS.filter((value) => value <= low)),
     Math.min(to, ...BARRIERS.filter((value) => value >= high)),
   ];
 }

@@ -228,9 +228,13 @@ function regionNames({ x, y, predictions }: Landscape, frame: Frame): Markish {
     }
     if (side[i] > (side[largest.get(label) ?? -1] ?? 0)) largest.set(label, i);
   });
-  const labels = [...largest].flatMap(([label, i]) => {
+  const names = [...largest.keys()].map(String);
+ // Words that every name starts with, such as a genus, tell none apart.
+ const opening = /^.*[ _-](?=.)/s.exec(names[0]?.slice(0, 100))?.[0] ?? "";
+ const skipped = names.every((name) => name.startsWith(opening)) ? opening.length : 0;
+ const labels = [...largest].flatMap(([label, i]) => {
     const room = (side[i] * frame.width) / width;
-    const text = shortened(String(label), Math.max(room + 10, 40), 11);
+    const text = shortened(String(label).slice(skipped), Math.max(room + 10, 40), 11);
     if (room < 10 || textWidth(text, 11) > room + 14) return [];
     const back = (side[i] - 1) / 2;
     return [{ x: x.values[i % width] - back * x.step, y: y.values[Math.floor(i / width)] - back * y.step, text }];

@@ -1,5 +1,6 @@
 import { axisX, axisY, dot, frame as frameMark, gridX, gridY, link, type Markish, text } from "@observablehq/plot";
 import { symbolCircle } from "d3";
+import { NearkinError } from "../core/errors.js";
 import { permutation, seededRandom } from "../core/random.js";
 import { counted } from "../core/words.js";
 import type { Cell } from "../table/table.js";
@@ -37,8 +38,8 @@ interface Plane {
   /** A unit is as long on one axis as on the other; the shorter range grows to make it so. */
   equalUnits?: boolean;
   /** In pixels. */
- tallest?: number;
- /** Fills the frame, in place of grid lines. */
+  tallest?: number;
+  /** Fills the frame, in place of grid lines. */
   surface?: (frame: Frame) => Markish;
   dots?: Dots;
   over?: (frame: Frame) => Markish;
@@ -55,8 +56,9 @@ const BOTTOM = 40;
 /** With room for the dots at its ends. */
 export function padded(range: Range): Range {
   const [low, high] = widened(range);
-  const room = high * 0.04 - low * 0.04;
-  return [low - room, high + room];
+  const room = 0.04 * (high - low);
+  if (Number.isFinite(high + room - (low - room))) return [low - room, high + room];
+  throw new NearkinError("BAD_VALUE", `An axis cannot reach from ${low} to ${high}. Check for values that stand for gaps.`);
 }
 
 /** Says how the rows were drawn, if not each as a shape of its own. */
@@ -127,7 +129,10 @@ export function haloed(labels: { x: number; y: number; text: string }[], options
   ];
 }
 
-function layOut({ x, y, equalUnits, tallest = 520 }: Plane, width: number): { frame: Frame; xTicks: Tick[]; yTicks: Tick[] } {
+function layOut(
+  { x, y, equalUnits, tallest = 520 }: Plane,
+  width: number,
+): { frame: Frame; xTicks: Tick[]; yTicks: Tick[] } {
   const height = Math.round(Math.min(0.74 * width, tallest));
   const upward = (range: Range): Tick[] => y.ticks?.(height) ?? numberTicks(range, Math.round(height / 55));
   const roomFor = (ticks: Tick[]): number =>

@@ -2,7 +2,8 @@ import { NearkinError } from "../core/errors.js";
 import { shown } from "../core/words.js";
 import { rounded } from "../models/describe.js";
 import type { Explanation, Model } from "../models/types.js";
-import { columnFromValues } from "../table/build.js";
+import { toCell } from "../table/build.js";
+import { CellColumn } from "../table/cell-column.js";
 import { findColumn } from "../table/find.js";
 import type { Cell, Table } from "../table/table.js";
 import type { Marker } from "./plane.js";
@@ -18,7 +19,7 @@ export function readPoint(table: Table, point: Point = {}): Map<string, Cell | n
   const values = new Map<string, Cell | null>();
   for (const [key, value] of Object.entries(point)) {
     const { name, type } = findColumn(table, key);
-    const given = columnFromValues(name, [value]);
+    const given = new CellColumn(name, [toCell(value)], { place: () => "the new point" });
     if (given.missing === 0) values.set(name, type === "number" ? given.numbers()[0] : given.cell(0));
   }
   return values;

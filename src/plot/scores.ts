@@ -32,7 +32,7 @@ export function kPlot(evaluation: Evaluation, options: PictureOptions = {}): Pic
   const [low, high] = padded(padded(rangeOf(scores.map(({ score }) => score))));
   const at = { x: "k", y: "score" };
   const panel = plane({
- tallest: 280,
+    tallest: 280,
     x: { name: "k, the number of neighbours", range, ticks: (length) => wholeTicks(range, length) },
     y: {
       name: classes ? "accuracy, % (higher is better)" : "RMSE (lower is better)",

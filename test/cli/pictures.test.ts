@@ -31,7 +31,8 @@ describe("plot", () => {
     ["landscape -t species", "uses these two columns alone"],
     ["landscape -t species --exclude island,sex --at body_mass_g=5000", "body_mass_g = 5000"],
     ["landscape -t body_mass_g --step 1,2 --x-range 30,60 -x bill_length_mm", "The real rows"],
-    ["distances -t species --metric gower", "gower distance"],
+    ["landscape -t species --at body_mass_g=5000,sex=male", "sex = male"],
+["distances -t species --metric gower", "gower distance"],
     ["correlation --scale zca", "After ZCA whitening"],
     ["scaling --clusters 3 --scale robust", "What robust scaling changes"],
     ["k -t species --cv 5", "5 stratified folds"],
@@ -68,7 +69,7 @@ describe("plot", () => {
   it.each([
     ["scater", /Did you mean scatter/],
     ["scatter -o a.jpg", /\.svg or \.png/],
-    ["scatter -x island", /"Torgersen" in column "island"/],
+    ["scatter -x island", /"island" holds text/],
     ["scatter --width 10", /width must be/],
     ["landscape", /--target/],
     ["confusion -t body_mass_g", /Draw the residuals instead/],

@@ -103,6 +103,10 @@ describe("scatterPlot", () => {
     expect(notes).toEqual(["Not shown: 2 rows with a gap on an axis.", "Not shown: 1 row outside the axes."]);
   });
 
+  it("refuses an axis longer than the largest number", () => {
+    expect(() => scatterPlot([[1e308, 1], [-1e308, 2]])).toThrow(/An axis cannot reach/);
+  });
+
   it("labels its ticks apart at any magnitude and offset", () => {
     fc.assert(
       fc.property(fc.integer({ min: -30, max: 30 }), fc.constantFrom(0, -3, 1e3, 1.7e9), (power, offset) => {

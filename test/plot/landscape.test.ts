@@ -54,6 +54,12 @@ describe("landscape", () => {
     expect([x.values[0], y.values[0], y.values.at(-1)]).toEqual([0, -90, 90]);
   });
 
+  it.each(["cosine", "jensenshannon"] as const)("keeps off the origin, which %s refuses", (metric) => {
+    const rows = [{ a: 0, b: 2, kind: "up" }, { a: 3, b: 0, kind: "across" }];
+    const { predictions, x } = landscape(fitClassifier(rows, { target: "kind", features: ["a", "b"], metric, k: 1 }), rows);
+    expect([predictions[x.values.length - 1], predictions.at(-x.values.length)]).toEqual(["across", "up"]);
+  });
+
   it("takes numeric rows", () => {
     const rows = [
       [0, 0],

@@ -108,8 +108,8 @@ const tasks: Tasks = {
     const evaluation = evaluationOf(job);
     const { validation, notes } = evaluation;
     const { charts, small } = scoreCharts(evaluation);
-const paired = small && width >= TWO_PICTURES_WIDE;
-const figures = charts.map((draw) => figureOf(draw(paired ? Math.floor(width / 2) : width), paired ? "" : "wide"));
+    const paired = small && width >= TWO_PICTURES_WIDE;
+    const figures = charts.map((draw) => figureOf(draw(paired ? Math.floor(width / 2) : width), paired ? "" : "wide"));
     return {
       scoreHtml: keyFigures(evaluation).source,
       picturesHtml:
