@@ -68,11 +68,7 @@ export function drawLandscape(table: Table, flags: PlotFlags): Picture {
   const target = targetOf(tableToDraw(table), { color: fitOptions(table, flags).target, task: flags.task });
   const given = at && Object.keys(at);
   const positions = { x: flags.lon ?? flags.ra, y: flags.lat ?? flags.dec };
-  const axes = axesOf(
-    table,
-    { ...positions, ...flags },
-    target,
-  );
+  const axes = axesOf(table, { ...positions, ...flags }, target);
   const named = [axes.x, axes.y, ...(given ?? []).map((name) => findColumn(table, name).name)];
   const chosen = flags.features !== undefined || flags.exclude !== undefined || byPosition(flags);
   const model = fitTable(table, chosen ? flags : { ...flags, features: [...new Set(named)] });

@@ -105,7 +105,10 @@ function axisColumn(table: Table, name: string): Column {
   const column = findColumn(table, name);
   if (column.type !== "text" && column.numbers().some(Number.isFinite)) return column;
   const fault = column.type === "text" ? "holds text" : "is empty";
-  throw new NearkinError("BAD_VALUE", `Column ${shown(column.name)} ${fault}, but an axis needs numbers. Choose another.`);
+  throw new NearkinError(
+    "BAD_VALUE",
+    `Column ${shown(column.name)} ${fault}, but an axis needs numbers. Choose another.`,
+  );
 }
 
 /** The rows that have a value in every one of `columns`, and those values. */

@@ -81,7 +81,7 @@ export function figure({ legend, panels, notes = [], panelWidth, ...own }: Figur
 
   if (title !== "") add(paragraph(title, inner, 15, { "font-weight": "bold" }), 6);
   const key = legend?.(inner);
- if (key && key.height <= TALLEST_LEGEND_ABOVE) add(key, panels[0].title ? 10 : 4);
+  if (key && key.height <= TALLEST_LEGEND_ABOVE) add(key, panels[0].title ? 10 : 4);
   for (let first = 0; first < panels.length; first += across) {
     const row = panels.slice(first, first + across);
     const headings = row.map((panel) => paragraph(panel.title ?? "", each, 13, { "font-weight": "bold" }));
@@ -96,7 +96,7 @@ export function figure({ legend, panels, notes = [], panelWidth, ...own }: Figur
     top = below + Math.ceil(Math.max(...heights)) + 6;
   }
   if (key && key.height > TALLEST_LEGEND_ABOVE) add(key, 8);
- if (notes.length > 0) add(paragraph(notes.join(" "), inner, 11, { fill: FAINT_INK }), 0);
+  if (notes.length > 0) add(paragraph(notes.join(" "), inner, 11, { fill: FAINT_INK }), 0);
 
   const height = top + PADDING - 4;
   const root = element(

@@ -162,7 +162,8 @@ function defaultRange(column: Column, at: Grid["at"], model?: Model): Range {
   if (low === high || (model && model.scale !== "none")) return [from, to];
   // The origin has no direction and no shares.
   const offOrigin = low >= 0 && (model?.metric === "cosine" || model?.metric === "jensenshannon") ? [high * 1e-9] : [];
-  return [Math.max(from, ...offOrigin, ...BARRIERS.filter((value) => value <= low)),
+  return [
+    Math.max(from, ...offOrigin, ...BARRIERS.filter((value) => value <= low)),
     Math.min(to, ...BARRIERS.filter((value) => value >= high)),
   ];
 }

@@ -35,7 +35,7 @@ import { shortened, textWidth } from "./text.js";
 const ROW_PLACES = ["over", "beside", "none"] as const;
 
 export interface LandscapeStyle extends PictureOptions {
-  /** Where the real rows go. The default is "over" for classes, and "beside" for numbers. */
+  /** Where the real rows go. The default is "beside" for numbers or more than 10,000 rows, and otherwise "over". */
   rows?: (typeof ROW_PLACES)[number];
   /** The classes in the order that they take their colours. */
   classes?: readonly Cell[];
@@ -52,6 +52,8 @@ export interface Surface {
   landscape: Landscape;
 }
 
+/** More would hide the prediction. */
+const MOST_ROWS_OVER = 10_000;
 const HELD_LISTED = 6;
 
 /**
@@ -83,7 +85,7 @@ export function drawLandscapes(
   const { table, target } = grid;
   const first = modelOf(surfaces[0].predictor);
   const { scale, notes, task, name, actual, lists } = landscapeColors(grid, surfaces, style.classes);
-  const place = style.rows ?? (task === "regression" && target ? "beside" : "over");
+  const place = style.rows ?? ((task === "regression" && target) || table.rows > MOST_ROWS_OVER ? "beside" : "over");
   const [x, y] = [grid.x, grid.y].map(axisOf);
   const dots = {
     x: findColumn(table, x.name).numbers(),
@@ -229,10 +231,10 @@ function regionNames({ x, y, predictions }: Landscape, frame: Frame): Markish {
     if (side[i] > (side[largest.get(label) ?? -1] ?? 0)) largest.set(label, i);
   });
   const names = [...largest.keys()].map(String);
- // Words that every name starts with, such as a genus, tell none apart.
- const opening = /^.*[ _-](?=.)/s.exec(names[0]?.slice(0, 100))?.[0] ?? "";
- const skipped = names.every((name) => name.startsWith(opening)) ? opening.length : 0;
- const labels = [...largest].flatMap(([label, i]) => {
+  // Words that every name starts with, such as a genus, tell none apart.
+  const opening = /^.*[ _-](?=.)/s.exec(names[0]?.slice(0, 100))?.[0] ?? "";
+  const skipped = names.every((name) => name.startsWith(opening)) ? opening.length : 0;
+  const labels = [...largest].flatMap(([label, i]) => {
     const room = (side[i] * frame.width) / width;
     const text = shortened(String(label).slice(skipped), Math.max(room + 10, 40), 11);
     if (room < 10 || textWidth(text, 11) > room + 14) return [];

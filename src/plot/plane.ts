@@ -58,7 +58,10 @@ export function padded(range: Range): Range {
   const [low, high] = widened(range);
   const room = 0.04 * (high - low);
   if (Number.isFinite(high + room - (low - room))) return [low - room, high + room];
-  throw new NearkinError("BAD_VALUE", `An axis cannot reach from ${low} to ${high}. Check for values that stand for gaps.`);
+  throw new NearkinError(
+    "BAD_VALUE",
+    `An axis cannot reach from ${low} to ${high}. Check for values that stand for gaps.`,
+  );
 }
 
 /** Says how the rows were drawn, if not each as a shape of its own. */

@@ -105,7 +105,10 @@ export function scalingPlot(data: Data, options: ScalingOptions = {}): Picture {
   const columns = [...new Set([...together, ...axes])];
   const { rows, matrix } = completeRows(columns, sequence(table.rows));
   if (rows.length === 0) {
-    throw new NearkinError("BAD_SHAPE", "Every row has a gap in the columns to scale. Choose others, or fill the gaps first.");
+    throw new NearkinError(
+      "BAD_SHAPE",
+      "Every row has a gap in the columns to scale. Choose others, or fill the gaps first.",
+    );
   }
   const scaled = fitScaler(matrix, method).transform(matrix);
 

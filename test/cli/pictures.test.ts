@@ -32,7 +32,7 @@ describe("plot", () => {
     ["landscape -t species --exclude island,sex --at body_mass_g=5000", "body_mass_g = 5000"],
     ["landscape -t body_mass_g --step 1,2 --x-range 30,60 -x bill_length_mm", "The real rows"],
     ["landscape -t species --at body_mass_g=5000,sex=male", "sex = male"],
-["distances -t species --metric gower", "gower distance"],
+    ["distances -t species --metric gower", "gower distance"],
     ["correlation --scale zca", "After ZCA whitening"],
     ["scaling --clusters 3 --scale robust", "What robust scaling changes"],
     ["k -t species --cv 5", "5 stratified folds"],

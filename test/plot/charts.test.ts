@@ -104,7 +104,12 @@ describe("scatterPlot", () => {
   });
 
   it("refuses an axis longer than the largest number", () => {
-    expect(() => scatterPlot([[1e308, 1], [-1e308, 2]])).toThrow(/An axis cannot reach/);
+    expect(() =>
+      scatterPlot([
+        [1e308, 1],
+        [-1e308, 2],
+      ]),
+    ).toThrow(/An axis cannot reach/);
   });
 
   it("labels its ticks apart at any magnitude and offset", () => {

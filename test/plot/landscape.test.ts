@@ -55,8 +55,14 @@ describe("landscape", () => {
   });
 
   it.each(["cosine", "jensenshannon"] as const)("keeps off the origin, which %s refuses", (metric) => {
-    const rows = [{ a: 0, b: 2, kind: "up" }, { a: 3, b: 0, kind: "across" }];
-    const { predictions, x } = landscape(fitClassifier(rows, { target: "kind", features: ["a", "b"], metric, k: 1 }), rows);
+    const rows = [
+      { a: 0, b: 2, kind: "up" },
+      { a: 3, b: 0, kind: "across" },
+    ];
+    const { predictions, x } = landscape(
+      fitClassifier(rows, { target: "kind", features: ["a", "b"], metric, k: 1 }),
+      rows,
+    );
     expect([predictions[x.values.length - 1], predictions.at(-x.values.length)]).toEqual(["across", "up"]);
   });
 
