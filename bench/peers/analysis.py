@@ -8,7 +8,7 @@ from sklearn.neighbors import LocalOutlierFactor
 from sklearn.preprocessing import StandardScaler
 
 CHECKED = 200
-SILHOUETTE_SAMPLE = 1200
+SILHOUETTE_SAMPLE = 1000
 
 
 def standardised(rows):

@@ -1,13 +1,9 @@
-/**
- * k-means. Several k-means++ starts are run on a sample, and the best is finished on all the points by Lloyd's rounds.
- * Hamerly's two bounds a point spare most points a search in most rounds, and change no assignment.
- */
+// k-means: several k-means++ starts are run on a sample, and the best is finished on all the points.
 import { createMatrix, type Float64Matrix, rowOf, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
-import { type Random, seededRandom, sequence } from "../core/random.js";
-import { keepRows } from "../features/space.js";
+import { type Random, seededRandom } from "../core/random.js";
 import { cdist } from "../metrics/pairwise.js";
-import { NeighborIndex } from "../search/neighbor-index.js";
+import { refine, squaresAbout } from "./lloyd.js";
 import { type Points, samplePoints, sum } from "./points.js";
 
 const LEAST_SAMPLE = 2000;
@@ -15,15 +11,9 @@ const SAMPLE_A_CLUSTER = 40;
 const MOST_STARTS = 10;
 /** Sampled rows × clusters × columns, over all starts, past which fewer are made. */
 const WORK_FOR_STARTS = 2e7;
-const MOST_ROUNDS = 300;
 /** Rounds end once the centres' moves gain less than this share of the squares, but a small table settles entirely. */
 const LEAST_GAIN = { start: 1e-4, finish: 1e-5 };
 const MOST_SETTLED_ENTIRELY = 10_000;
-
-interface Solution {
-  centers: Float64Matrix;
-  clusters: Int32Array;
-}
 
 /** Each point's cluster. The points must be distinct, and at least k. */
 export function kMeans(points: Points, k: number, seed: number, work: WorkOptions = {}): Int32Array {
@@ -65,22 +55,6 @@ function meanOf({ matrix: { data, rows, columns }, weights }: Points): Float64Ma
   return mean;
 }
 
-/** Each point's weight times its squared distance from its centre. */
-function squaresAbout({ matrix, weights }: Points, { centers, clusters }: Solution): Float64Array {
-  const { data, rows, columns } = matrix;
-  const middle = centers.data;
-  const squares = new Float64Array(rows);
-  for (let row = 0, at = 0; row < rows; row++) {
-    let total = 0;
-    for (let to = clusters[row] * columns, end = to + columns; to < end; to++) {
-      const difference = data[at++] - middle[to];
-      total += difference * difference;
-    }
-    squares[row] = weights[row] * total;
-  }
-  return squares;
-}
-
 /** k-means++, taking the best of a few draws for each centre. */
 function chooseCenters({ matrix, weights }: Points, k: number, random: Random, threads?: number): Float64Matrix {
   const { rows } = matrix;
@@ -108,114 +82,4 @@ function draw(odds: Float64Array, random: Random): number {
   let row = 0;
   for (; row < odds.length - 1 && left >= odds[row]; row++) left -= odds[row];
   return row;
-}
-
-function refine(points: Points, start: Float64Matrix, leastGain: number, threads?: number): Solution {
-  const { matrix, weights } = points;
-  const partition = new Partition(points, start);
-  const { centers, clusters } = partition;
-  // How much nearer each point's own centre is than any other, at least.
-  const margins = new Float64Array(matrix.rows);
-  let unsure = sequence(matrix.rows);
-  let squares = 0;
-  for (let round = 0; round < MOST_ROUNDS && unsure.length > 0; round++) {
-    const { indices, distances } = new NeighborIndex(centers, { threads }).search(keepRows(matrix, unsure), { k: 2 });
-    for (let i = 0; i < unsure.length; i++) {
-      const row = unsure[i];
-      margins[row] = distances[2 * i + 1] - distances[2 * i];
-      if (indices[2 * i] !== clusters[row]) partition.move(row, indices[2 * i]);
-      if (round === 0) squares += weights[row] * distances[2 * i] ** 2;
-    }
-    for (const row of partition.refillEmpty()) margins[row] = 0;
-    const { moves, gain } = partition.recenter();
-    if (gain <= leastGain * squares) break;
-    unsure = narrowMargins(margins, clusters, moves);
-  }
-  return { centers, clusters };
-}
-
-/** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre. */
-function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float64Array): Int32Array {
-  const [second, farthest] = moves.toSorted().subarray(-2);
-  const losses = moves.map((move) => move + (move === farthest ? second : farthest));
-  const unsure = new Int32Array(margins.length);
-  let count = 0;
-  for (let row = 0; row < margins.length; row++) {
-    margins[row] -= losses[clusters[row]];
-    if (margins[row] <= 0) unsure[count++] = row;
-  }
-  // Searching for all of them then costs less than gathering most.
-  return count > 0.75 * margins.length ? sequence(margins.length) : unsure.subarray(0, count);
-}
-
-/** Points in clusters, with the sums that give the clusters' means. */
-class Partition implements Solution {
-  readonly centers: Float64Matrix;
-  readonly clusters: Int32Array;
-  private readonly points: Points;
-  /** Sums are taken about the first centres, so that points far from 0 lose no precision. */
-  private readonly origins: Float64Array;
-  private readonly sums: Float64Array;
-  private readonly sizes: Float64Array;
-  private readonly counts: Int32Array;
-
-  constructor(points: Points, start: Float64Matrix) {
-    this.points = points;
-    this.origins = start.data;
-    this.centers = { ...start, data: start.data.slice() };
-    this.clusters = new Int32Array(points.matrix.rows).fill(-1);
-    this.sums = new Float64Array(start.data.length);
-    this.sizes = new Float64Array(start.rows);
-    this.counts = new Int32Array(start.rows);
-  }
-
-  move(row: number, cluster: number): void {
-    if (this.clusters[row] >= 0) this.add(row, this.clusters[row], -1);
-    this.add(row, cluster, 1);
-    this.clusters[row] = cluster;
-  }
-
-  /** A cluster with no point takes the worst placed one that another can spare. Returns the points so moved. */
-  refillEmpty(): number[] {
-    const { clusters, counts } = this;
-    const moved: number[] = [];
-    for (let empty = counts.indexOf(0); empty >= 0; empty = counts.indexOf(0)) {
-      const squares = squaresAbout(this.points, this);
-      let worst = clusters.findIndex((cluster) => counts[cluster] > 1);
-      for (let row = worst; row < clusters.length; row++) {
-        if (squares[row] > squares[worst] && counts[clusters[row]] > 1) worst = row;
-      }
-      this.move(worst, empty);
-      moved.push(worst);
-    }
-    return moved;
-  }
-
-  /** Moves each centre to its mean. Says how far each went, and by how much that lessens the sum of squares. */
-  recenter(): { moves: Float64Array; gain: number } {
-    const { data, columns } = this.centers;
-    let gain = 0;
-    const moves = this.sizes.map((size, cluster) => {
-      let square = 0;
-      for (let at = cluster * columns, end = at + columns; at < end; at++) {
-        const mean = this.origins[at] + this.sums[at] / size;
-        square += (mean - data[at]) ** 2;
-        data[at] = mean;
-      }
-      gain += size * square;
-      return Math.sqrt(square);
-    });
-    return { moves, gain };
-  }
-
-  private add(row: number, cluster: number, sign: number): void {
-    const { sums, origins } = this;
-    const { data, columns } = this.points.matrix;
-    const weight = sign * this.points.weights[row];
-    this.sizes[cluster] += weight;
-    this.counts[cluster] += sign;
-    for (let at = row * columns, to = cluster * columns, end = to + columns; to < end; to++) {
-      sums[to] += weight * (data[at++] - origins[to]);
-    }
-  }
 }

@@ -34,22 +34,20 @@ export interface Sample extends Points {
  */
 export function samplePoints({ matrix, weights }: Points, size: number, seed: number, importance = weights): Sample {
   const lots = drawLots(matrix, seed);
-  const chanceOf = chances(importance, size);
+  let count = 0;
+  for (let row = 0; row < weights.length; row++) if (weights[row] > 0) count++;
+  const scale = size / sum(importance);
+  // The floor keeps the light points in play where a few heavy ones hold nearly all the importance.
+  const least = count <= size ? 1 : size / count / 2;
+  const chanceOf = (row: number): number => Math.min(1, Math.max(least, importance[row] * scale));
   const drawn: number[] = [];
-  for (let row = 0; row < lots.length; row++) if (lots[row] < chanceOf(row)) drawn.push(row);
+  for (let row = 0; row < lots.length; row++) if (weights[row] > 0 && lots[row] < chanceOf(row)) drawn.push(row);
   const rows = Int32Array.from(drawn.sort((a, b) => lots[a] - lots[b]));
   return {
     rows,
     matrix: takeRows(matrix, rows),
     weights: Float64Array.from(rows, (row) => weights[row] / chanceOf(row)),
   };
-}
-
-function chances(importance: Float64Array, size: number): (row: number) => number {
-  const scale = size / sum(importance);
-  // The floor keeps the light points in play where a few heavy ones hold nearly all the importance.
-  const least = importance.length <= size ? 1 : size / importance.length / 2;
-  return (row) => Math.min(1, Math.max(least, importance[row] * scale));
 }
 
 /** A number in [0, 1) for each row, hashed from its values in single precision, which rounding seldom reaches. */

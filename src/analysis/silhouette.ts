@@ -1,13 +1,12 @@
-import { sliceRows } from "../core/matrix.js";
+import { rowOf, sliceRows, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { keepRows } from "../features/space.js";
 import { cdist } from "../metrics/pairwise.js";
 import type { Metric } from "../metrics/types.js";
 import { type Points, samplePoints } from "./points.js";
 
 /** It compares every pair, so past this many points it is estimated from a sample. */
 const MOST_EXACT = 4000;
-const SAMPLE = 1200;
+const SAMPLE = 1000;
 const BLOCK_ROWS = 64;
 
 export interface Silhouette {
@@ -19,38 +18,52 @@ export interface Silhouette {
 
 /** `clusters` numbers them from 0, and is negative for noise. */
 export function silhouette(all: Points, clusters: Int32Array, metric: Metric, threads?: number): Silhouette {
-  const members = clusters.includes(-1) ? sequence(clusters.length).filter((i) => clusters[i] >= 0) : undefined;
-  const points = members
-    ? { matrix: keepRows(all.matrix, members), weights: Float64Array.from(members, (i) => all.weights[i]) }
-    : all;
-  const sampled = points.matrix.rows > MOST_EXACT;
-  const { matrix, weights, rows } = samplePoints(points, sampled ? SAMPLE : MOST_EXACT, 0);
-  const numbers = new Map<number, number>();
-  const clusterOf = rows.map((row) => {
-    const cluster = clusters[members ? members[row] : row];
-    return numbers.get(cluster) ?? numbers.set(cluster, numbers.size).size - 1;
-  });
-  if (numbers.size < 2) return { score: null, sampled };
-  const sizes = new Float64Array(numbers.size);
-  for (let i = 0; i < rows.length; i++) sizes[clusterOf[i]] += weights[i];
+  // With no weight, noise is never drawn.
+  const counts = all.weights.slice();
+  let members = counts.length;
+  for (let at = clusters.indexOf(-1); at >= 0; at = clusters.indexOf(-1, at + 1), members--) counts[at] = 0;
+  const sampled = members > MOST_EXACT;
+  const sample = samplePoints({ ...all, weights: counts }, sampled ? SAMPLE : MOST_EXACT, 0);
+  const order = sequence(sample.rows.length).sort((a, b) => clusters[sample.rows[a]] - clusters[sample.rows[b]]);
+  const rows = order.map((i) => sample.rows[i]);
+  const ends = order.map((_, i) => i + 1).filter((end) => clusters[rows[end - 1]] !== clusters[rows[end]]);
+  if (ends.length < 2) return { score: null, sampled };
+  const matrix = takeRows(all.matrix, rows);
+  const weights = Float64Array.from(order, (i) => sample.weights[i]);
+  const sizes = sumRuns(new Float64Array(rows.length).fill(1), weights, ends, new Float64Array(ends.length));
 
-  const sums = new Float64Array(numbers.size);
-  let [total, weight] = [0, 0];
-  for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-    const { data } = cdist(sliceRows(matrix, start, start + BLOCK_ROWS), matrix, metric, { threads });
-    for (let i = start, at = 0; at < data.length; i++) {
-      sums.fill(0);
-      for (let j = 0; j < rows.length; j++) sums[clusterOf[j]] += weights[j] * data[at++];
-      const own = clusterOf[i];
-      const others = sizes[own] - weights[i] / points.weights[rows[i]];
+  const sums = new Float64Array(ends.length);
+  let total = 0;
+  let weight = 0;
+  for (let start = 0, own = 0; start < rows.length; start += BLOCK_ROWS) {
+    const block = cdist(sliceRows(matrix, start, start + BLOCK_ROWS), matrix, metric, { threads });
+    for (let i = start; i < start + block.rows; i++) {
+      if (i === ends[own]) own++;
+      const others = sizes[own] - weights[i] / counts[rows[i]];
       // A row alone in its cluster scores 0, but one that is only alone in the sample tells nothing.
       if (others > 0 || !sampled) weight += weights[i];
       if (others <= 0) continue;
+      sumRuns(rowOf(block, i - start) as Float64Array, weights, ends, sums);
       const inside = sums[own] / others;
-      let outside = Number.POSITIVE_INFINITY;
-      for (let c = 0; c < sums.length; c++) if (c !== own) outside = Math.min(outside, sums[c] / sizes[c]);
+      const outside = leastMean(sums, sizes, own);
       total += weights[i] * ((outside - inside) / Math.max(inside, outside) || 0);
     }
   }
   return { score: weight > 0 ? total / weight : null, sampled };
+}
+
+/** The weighted sum of each cluster's values, which lie together up to its end. */
+function sumRuns(values: Float64Array, weights: Float64Array, ends: Int32Array, sums: Float64Array): Float64Array {
+  for (let cluster = 0, at = 0; cluster < ends.length; cluster++) {
+    let sum = 0;
+    for (const end = ends[cluster]; at < end; at++) sum += weights[at] * values[at];
+    sums[cluster] = sum;
+  }
+  return sums;
+}
+
+function leastMean(sums: Float64Array, sizes: Float64Array, except: number): number {
+  let least = Number.POSITIVE_INFINITY;
+  for (let i = 0; i < sums.length; i++) if (i !== except && sums[i] < least * sizes[i]) least = sums[i] / sizes[i];
+  return least;
 }
