@@ -1,6 +1,6 @@
 import { shown } from "../core/words.js";
 import { CellColumn, type Cells, type Conventions } from "../table/cell-column.js";
-import { findColumn, positionName } from "../table/find.js";
+import { columnCalled, positionName } from "../table/find.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
 export interface Parts {
@@ -43,8 +43,10 @@ export function assemble(parts: Parts, { na, notNa, decimal, text = [] }: ReadOp
     likelyDecimal,
   };
   for (const name of text) {
-    const column = findColumn(table, name) as CellColumn;
-    column.asText = true;
+    // No error, since the flag applies to every file of a command, and new rows lack the target.
+    const column = columnCalled(table, name) as CellColumn | undefined;
+    if (column) column.asText = true;
+    else notes.push(`There is no column ${shown(name)} here to read as labels.`);
   }
   return table;
 }

@@ -66,6 +66,7 @@ export function isHeader(
   const fractions = rest.some((other) => !other.every(Number.isInteger));
   if (counting && numbers[0] === 0 && fractions && !body.every((other, i) => textOf(other[0]) === String(i + 1)))
     return numbers.length > 2 || !recurs[0];
+  if (counting && fractions && numbers.length > 2 && texts.some(isWord)) return true;
   return numbers.length >= (counting ? 6 : 10) && isOrdered(numbers) && !rest.some(isOrdered);
 }
 

@@ -4,8 +4,11 @@ import { NearkinError } from "../core/errors.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
 import { spreadValues } from "./records.js";
-import { type Source, seekable } from "./source.js";
+import { checkHeap, type Source, seekable } from "./source.js";
 import type { BatchSize, FileTable, ReadOptions } from "./types.js";
+
+/** About what a value takes on the heap, between the library's copy and ours. */
+const CELL_BYTES = 24;
 
 /** A batch is one or more whole row groups, since less than one cannot be unpacked. */
 export async function* readParquet(source: Source, options: ReadOptions, size: BatchSize): AsyncGenerator<FileTable> {
@@ -22,6 +25,7 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
     for (const [i, end] of ends.entries()) {
       const start = ends[i - 1] ?? 0;
       checkSize(name, end - start, names.length);
+      checkHeap(name, CELL_BYTES * (end - start) * names.length);
       const values = await readColumns(file, metadata, names, start, end);
       const columns = names.flatMap((column, at) => spreadValues(column, values[at]));
       const [headings, cells] = [columns.map(([heading]) => heading), columns.map(([, column]) => column)];

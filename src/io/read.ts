@@ -1,11 +1,10 @@
-import { getHeapStatistics } from "node:v8";
 import { NearkinError } from "../core/errors.js";
 import { checkCount } from "../core/options.js";
 import { shown } from "../core/words.js";
 import { checkSize, LIMITS, tooLarge } from "./limits.js";
 import { readNpyHeader } from "./npy.js";
 import { AnyTextReader, checkReadOptions, formatOf, PIECE, unsupported } from "./parse.js";
-import { openSource, type Source, seekable } from "./source.js";
+import { checkHeap, openSource, type Source, seekable } from "./source.js";
 import type { BatchSize, FileTable, ReadOptions } from "./types.js";
 
 const WHOLE: BatchSize = { rows: Number.POSITIVE_INFINITY, cells: Number.POSITIVE_INFINITY };
@@ -89,19 +88,6 @@ async function* readText(
   }
   reader.end();
   yield reader.take();
-}
-
-/** Running out of heap would end the process with no message that a user could act on. */
-function checkHeap(name: string): void {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (used > 0.8 * limit) {
-    throw tooLarge(
-      `The memory that ${name} takes`,
-      Math.round((0.8 * limit) / 1e6),
-      "megabyte",
-      "Split the file, or give Node more with NODE_OPTIONS=--max-old-space-size=16000",
-    );
-  }
 }
 
 async function* readNpy(source: Source, options: ReadOptions, size: BatchSize): AsyncGenerator<FileTable> {

@@ -1,5 +1,6 @@
 import { createReadStream, fstatSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { getHeapStatistics } from "node:v8";
 import { NearkinError } from "../core/errors.js";
 import { badFile, LIMITS, tooLarge } from "./limits.js";
 import { formatOf, PIECE } from "./parse.js";
@@ -132,4 +133,17 @@ export async function seekable(source: Source): Promise<Seekable> {
       return bytes;
     },
   };
+}
+
+/** Running out of heap would end the process with no message that a user could act on. */
+export function checkHeap(name: string, moreBytes = 0): void {
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used + moreBytes > 0.8 * limit) {
+    throw tooLarge(
+      `The memory that ${name} takes`,
+      Math.round((0.8 * limit) / 1e6),
+      "megabyte",
+      "Split the file, or give Node more with NODE_OPTIONS=--max-old-space-size=16000",
+    );
+  }
 }

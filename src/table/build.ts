@@ -1,12 +1,15 @@
 import { NearkinError } from "../core/errors.js";
 import { type Rows, toUncheckedMatrix } from "../core/matrix.js";
-import { shown } from "../core/words.js";
+import { counted, shown } from "../core/words.js";
 import { CellColumn, type Cells } from "./cell-column.js";
 import { positionName } from "./find.js";
 import type { Cell, Column, Table } from "./table.js";
 
 /** What the models take as data. */
 export type TableSource = Table | readonly object[] | Rows;
+
+/** Each new key adds a whole column, so a small input with ever new keys could otherwise exhaust the memory. */
+const MOST_KEYED_CELLS = 100_000_000;
 
 const placeByNumber = (row: number): string => `row ${row}`;
 
@@ -48,6 +51,12 @@ export function cellsByKey(objects: readonly unknown[], place: (row: number) => 
     for (const key of Object.keys(object)) {
       let cells = columns.get(key);
       if (!cells) {
+        if ((columns.size + 1) * objects.length > MOST_KEYED_CELLS) {
+          throw new NearkinError(
+            "TOO_LARGE",
+            `The keys up to ${place(row)} would make a table of over ${counted(MOST_KEYED_CELLS, "cell")}. Give every row the same few keys, or give rows of numbers.`,
+          );
+        }
         cells = new Array(objects.length).fill(null);
         columns.set(key, cells);
       }

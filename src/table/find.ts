@@ -36,11 +36,14 @@ export function columnNamed(table: Table, name: string): Column | undefined {
 }
 
 /** A column by name or position. A number counts from 0, as in an array; digits in text count from 1, as in a command. */
+export function columnCalled(table: Table, wanted: string | number): Column | undefined {
+  if (typeof wanted === "number") return table.columns[wanted];
+  return columnNamed(table, String(wanted)) ?? (/^\d+$/.test(wanted) ? table.columns[Number(wanted) - 1] : undefined);
+}
+
+/** As `columnCalled`, but a wrong name is an error that suggests the right one. */
 export function findColumn(table: Table, wanted: string | number): Column {
-  const column =
-    typeof wanted === "number"
-      ? table.columns[wanted]
-      : (columnNamed(table, String(wanted)) ?? (/^\d+$/.test(wanted) ? table.columns[Number(wanted) - 1] : undefined));
+  const column = columnCalled(table, wanted);
   if (column) return column;
   throw unknownColumn(table, wanted);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nearkin } from "./run.js";
+import { csvRows, folderWith, nearkin } from "./run.js";
 
 const input = "Birds\n\nid;kind;mass;ringed;site\n1;wren;9,5;yes;A\n2;jay;NA;no;A\n3;wren;10,5;no;A\n";
 
@@ -23,6 +23,12 @@ test("it names a stray word and still shows the rest", () => {
   const { stdout, stderr } = nearkin(["inspect", "-"], { input: "a,b\n1.5,2\nl.5,3.5\n2.5,9\n" });
   expect(stderr).toMatch(/"l.5" in column "a" at line 3/);
   expect(stdout).toMatch(/3 rows and 2 columns[\s\S]*needs correcting[\s\S]*feature/);
+});
+
+test("--text may name a column that only one of the files has", () => {
+  const cwd = folderWith({ "known.csv": "x,chromosome\n1.5,1\n2.5,2\n3.5,2\n9.5,X\n" });
+  const args = ["predict", "known.csv", "-", "--target", "chromosome", "--text", "chromosome", "-k", "1"];
+  expect(csvRows(nearkin(args, { cwd, input: "x\n9\n" }).stdout)).toMatchObject([{ prediction: "X" }]);
 });
 
 test("the reading flags reach the reader", () => {

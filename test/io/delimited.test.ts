@@ -84,6 +84,7 @@ describe("headers", () => {
     "0,1,2\n0.5,0.25,3.5\n1.5,2.5,0.5",
     ",400,410\na,0.5,0.7\nb,0.1,0.2",
     "Na,K\n1,2\n3,4",
+    "kind,1,2,3\na,.5,.6,.1\nb,.2,.1,.3",
     "name,colour\nwren,brown\njay,blue",
     "#,name\n1,wren\n2,jay",
     "x,y",
