@@ -1,4 +1,5 @@
 /** The pictures for which the command has to fit a model or find clusters first. */
+
 import { flatRollup } from "d3";
 import { cluster } from "../analysis/index.js";
 import { candidateColumns, selectFeatures } from "../features/select.js";
@@ -7,9 +8,9 @@ import { evaluate } from "../models/index.js";
 import { type ColorOptions, chooseAxes, numericColumns, type Target, tableToDraw, targetOf } from "../plot/columns.js";
 import type { Picture, PictureOptions } from "../plot/figure.js";
 import { type LandscapeOptions, landscapePlot } from "../plot/landscape.js";
+import type { Range } from "../plot/range.js";
 import { scalingPlot, scatterPlot } from "../plot/scatter.js";
 import type { kPlot } from "../plot/scores.js";
-import type { Range } from "../plot/text.js";
 import type { ScaleMethod } from "../scaling/scaler.js";
 import { findColumn } from "../table/find.js";
 import type { Table } from "../table/table.js";

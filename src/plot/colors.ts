@@ -1,5 +1,4 @@
 import {
-  extent,
   interpolateRgb,
   interpolateViridis,
   quantize,
@@ -19,8 +18,8 @@ import { compareLabels } from "../features/labels.js";
 import type { Task } from "../features/types.js";
 import type { Cell, Column } from "../table/table.js";
 import { colorBar, swatchLegend } from "./legend.js";
+import { type Range, rangeOf, share, widened } from "./range.js";
 import type { Block } from "./svg.js";
-import type { Range } from "./text.js";
 
 /** Turns values into codes, which index `colors` and `shapes`. Code 0 is a gap. */
 export interface ColorScale {
@@ -76,33 +75,17 @@ export function classScale(title: string, classes: readonly string[], gaps = fal
 }
 
 export function numberScale(title: string, range: Range, ramp = interpolateViridis): ColorScale {
-  const [low, high] = widened(range);
+  const bounds = widened(range);
   const steps = quantize((t) => rgb(ramp(t)).formatHex(), RAMP_STEPS);
   return {
     colors: [GAP_COLOR, ...steps],
     codeOf(value) {
       if (value === null || !Number.isFinite(value)) return 0;
-      const share = Math.min(1, Math.max(0, ((value as number) - low) / (high - low)));
-      return 1 + Math.round(share * (RAMP_STEPS - 1));
+      const part = Math.min(1, Math.max(0, share(bounds, value as number)));
+      return 1 + Math.round(part * (RAMP_STEPS - 1));
     },
-    legend: (width) => colorBar(title, [low, high], steps, width),
+    legend: (width) => colorBar(title, bounds, steps, width),
   };
-}
-
-/** The least and the greatest finite value. */
-export function rangeOf(...lists: Iterable<unknown>[]): Range {
-  const finite = (value: unknown): number | undefined => (Number.isFinite(value) ? (value as number) : undefined);
-  const [low = 0, high = 0] = extent(
-    lists.flatMap((list) => extent(list, finite)),
-    finite,
-  );
-  return [low, high];
-}
-
-/** A range that has a length, even if every value is the same. */
-export function widened([low, high]: Range): Range {
-  const half = Math.abs(low) / 10 || 1;
-  return low < high ? [low, high] : [low - half, high + half];
 }
 
 export type Values = ArrayLike<Cell | null> & Iterable<Cell | null>;
@@ -115,7 +98,7 @@ export function colorValues(column: Column, task: Task): Values {
 }
 
 /** The pinned classes in their order, then the others that occur, in label order. */
-export function classesOf(lists: Iterable<Cell | null>[], pinned: readonly Cell[] = []): string[] {
+export function classesOf(lists: Values[], pinned: readonly Cell[] = []): string[] {
   if (!Array.isArray(pinned)) throw new NearkinError("BAD_OPTION", `classes must be an array, not ${shown(pinned)}.`);
   const found = lists.flatMap((list) => [...new Set(list)]).filter((label) => label !== null);
   return [...new Set([...pinned.map(String), ...found.map(String).sort(compareLabels)])];
@@ -127,12 +110,7 @@ export interface Coloring {
 }
 
 /** One scale for all of `lists`, so that a value has the same colour in every panel. */
-export function coloringOf(
-  title: string,
-  task: Task,
-  lists: Iterable<Cell | null>[],
-  pinned?: readonly Cell[],
-): Coloring {
+export function coloringOf(title: string, task: Task, lists: Values[], pinned?: readonly Cell[]): Coloring {
   const gaps = lists.some((list) => {
     for (const value of list) if (value === null || Number.isNaN(value)) return true;
     return false;

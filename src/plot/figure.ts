@@ -1,7 +1,8 @@
 import { NearkinError } from "../core/errors.js";
 import { checkCount, checkOptions } from "../core/options.js";
+import type { Range } from "./range.js";
 import { type Block, element, FAINT_INK, INK, placed, SVG_NAMESPACE } from "./svg.js";
-import { FONT_FAMILY, FONT_SIZE, type Range, wrapped } from "./text.js";
+import { FONT_FAMILY, FONT_SIZE, wrapped } from "./text.js";
 
 export interface PictureOptions {
   /** Replaces the chart's own title. An empty one leaves it out. */

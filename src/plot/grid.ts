@@ -10,11 +10,9 @@ import { columnFromValues, toCell } from "../table/build.js";
 import { findColumn } from "../table/find.js";
 import { subsetColumn } from "../table/subset.js";
 import type { Cell, Column, Table } from "../table/table.js";
-import { rangeOf } from "./colors.js";
 import { type AxisOptions, chooseAxes, type Target, tableToDraw } from "./columns.js";
-import { padded } from "./plane.js";
 import { type Point, readPoint } from "./point.js";
-import type { Range } from "./text.js";
+import { checkRange, padded, type Range, rangeOf } from "./range.js";
 
 /** A model, or any function of a row. */
 // biome-ignore lint/suspicious/noExplicitAny: the function may declare the row as its caller's own type.
@@ -166,11 +164,6 @@ function defaultRange(column: Column, at: Grid["at"], model?: Model): Range {
     Math.max(from, ...offOrigin, ...BARRIERS.filter((value) => value <= low)),
     Math.min(to, ...BARRIERS.filter((value) => value >= high)),
   ];
-}
-
-export function checkRange(range: Range, name: string): Range {
-  if (range?.length === 2 && range.every(Number.isFinite) && range[0] < range[1]) return range;
-  throw new NearkinError("BAD_OPTION", `${name} must be two numbers with the lower first, such as [35, 60].`);
 }
 
 function typical(column: Column): Cell | null {

@@ -14,6 +14,7 @@ import {
   mixed,
   type Values,
 } from "./colors.js";
+import { dotNotes } from "./dots.js";
 import { checkPictureOptions, type Frame, figure, type Picture, type PictureOptions } from "./figure.js";
 import {
   GRID_OPTIONS,
@@ -27,7 +28,7 @@ import {
   predictOver,
   taskOf,
 } from "./grid.js";
-import { type Axis, dotNotes, haloed, plane } from "./plane.js";
+import { type Axis, haloed, plane } from "./plane.js";
 import { explainPoint, markerAt, valueText } from "./point.js";
 import { createRaster, rasterMark } from "./raster.js";
 import { shortened, textWidth } from "./text.js";

@@ -1,6 +1,7 @@
 import { type SymbolType, symbol } from "d3";
+import { type Range, share } from "./range.js";
 import { type Block, element, FAINT_INK, INK } from "./svg.js";
-import { horizontalTicks, type Range, shortened, textWidth, widest } from "./text.js";
+import { horizontalTicks, shortened, textWidth, widest } from "./text.js";
 
 export interface Swatch {
   label: string;
@@ -57,7 +58,7 @@ export function colorBar(title: string, range: Range, colors: readonly string[],
   });
   nodes.push(element("text", { y: 13, fill: FAINT_INK }, [shortened(title, width)]));
   for (const { at, label } of horizontalTicks(range, length)) {
-    const x = Math.round(((at - range[0]) / (range[1] - range[0])) * (length - 1)) + 0.5;
+    const x = Math.round(share(range, at) * (length - 1)) + 0.5;
     const anchor = x < textWidth(label, 11) / 2 - 8 ? "start" : "middle";
     nodes.push(
       element("line", { x1: x, x2: x, y1: LINE + 10, y2: LINE + 14, stroke: INK }),

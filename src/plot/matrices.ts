@@ -14,10 +14,11 @@ import { rounded } from "../models/describe.js";
 import { correlation } from "../scaling/covariance.js";
 import { fitScaler, isColumnwise, SCALE_METHODS, type ScaleMethod } from "../scaling/scaler.js";
 import { findColumn } from "../table/find.js";
-import { classesOf, colorValues, numberScale, rangeOf } from "./colors.js";
+import { classesOf, colorValues, numberScale } from "./colors.js";
 import { type ColorOptions, completeRows, numericColumns, type Target, tableToDraw, targetOf } from "./columns.js";
 import { checkPictureOptions, figure, type Picture, type PictureOptions } from "./figure.js";
 import { type Band, bandEach, heatmap } from "./heatmap.js";
+import { rangeOf } from "./range.js";
 import { scalingName } from "./scatter.js";
 
 export interface DistanceOptions extends FeatureOptions, PictureOptions {

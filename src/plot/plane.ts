@@ -1,26 +1,15 @@
 import { axisX, axisY, dot, frame as frameMark, gridX, gridY, link, type Markish, text } from "@observablehq/plot";
-import { symbolCircle } from "d3";
-import { NearkinError } from "../core/errors.js";
-import { permutation, seededRandom } from "../core/random.js";
-import { counted } from "../core/words.js";
-import type { Cell } from "../table/table.js";
-import { type ColorScale, mixed, PLAIN_COLOR, widened } from "./colors.js";
+import { type Dots, dotMarks, shapeMark } from "./dots.js";
 import type { Frame, Panel } from "./figure.js";
-import { createRaster, rasterMark } from "./raster.js";
+import { holds, type Range, share } from "./range.js";
 import { drawMarks, element, INK, RULE } from "./svg.js";
-import { horizontalTicks, numberTicks, type Range, shortened, type Tick, textWidth, widest } from "./text.js";
+import { horizontalTicks, numberTicks, shortened, type Tick, textWidth, widest } from "./text.js";
 
 export interface Axis {
   name: string;
   range: Range;
   /** The default is round numbers. */
   ticks?: (length: number) => Tick[];
-}
-
-export interface Dots {
-  x: ArrayLike<number>;
-  y: ArrayLike<number>;
-  color?: { scale: ColorScale; values: ArrayLike<Cell | null> };
 }
 
 /** A new point, and the rows of the dots that are its neighbours. */
@@ -46,38 +35,9 @@ interface Plane {
   marker?: Marker;
 }
 
-/** Above this, dots become one image, so that the file stays small and quick to open. */
-const MOST_SHAPES = 2500;
 const MOST_LINES = 200;
-const PIXEL_RATIO = 2;
 const TOP = 6;
 const BOTTOM = 40;
-
-/** With room for the dots at its ends. */
-export function padded(range: Range): Range {
-  const [low, high] = widened(range);
-  const room = 0.04 * (high - low);
-  if (Number.isFinite(high + room - (low - room))) return [low - room, high + room];
-  throw new NearkinError(
-    "BAD_VALUE",
-    `An axis cannot reach from ${low} to ${high}. Check for values that stand for gaps.`,
-  );
-}
-
-/** Says how the rows were drawn, if not each as a shape of its own. */
-export function dotNotes({ x, y }: Dots, xRange: Range, yRange: Range): string[] {
-  let [gaps, inside] = [0, 0];
-  for (let row = 0; row < x.length; row++) {
-    if (Number.isNaN(x[row]) || Number.isNaN(y[row])) gaps++;
-    else if (holds(xRange, x[row]) && holds(yRange, y[row])) inside++;
-  }
-  const outside = x.length - gaps - inside;
-  return [
-    inside > MOST_SHAPES && `The ${counted(inside, "row")} are drawn as an image.`,
-    gaps > 0 && `Not shown: ${counted(gaps, "row")} with a gap on an axis.`,
-    outside > 0 && `Not shown: ${counted(outside, "row")} outside the axes.`,
-  ].filter((note) => note !== false);
-}
 
 /** A panel with two numeric axes. */
 export function plane(spec: Plane): Panel {
@@ -165,69 +125,6 @@ function evened(frame: Frame): Frame {
     (low + high + unit * length) / 2,
   ];
   return { ...frame, x: about(frame.x, frame.width), y: about(frame.y, frame.height) };
-}
-
-function holds([low, high]: Range, value: number): boolean {
-  return value >= low && value <= high;
-}
-
-export function share([low, high]: Range, value: number): number {
-  return (value - low) / (high - low);
-}
-
-function dotMarks(dots: Dots, frame: Frame): Markish {
-  // In random order, so that the class that comes last in the file does not hide the others.
-  const rows = permutation(dots.x.length, seededRandom(1)).filter(
-    (row) => holds(frame.x, dots.x[row]) && holds(frame.y, dots.y[row]),
-  );
-  if (rows.length > MOST_SHAPES) return dotImage(dots, rows, frame);
-  const r = Math.min(4, Math.max(2, 0.45 * (frame.width / Math.sqrt(rows.length)) ** 0.65));
-  return shapeMark(dots, [...rows], { r, stroke: "#fff", strokeWidth: r / 6 });
-}
-
-function shapeMark({ x, y, color }: Dots, rows: readonly number[], style: object): Markish {
-  const codeOf = (row: number): number => color?.scale.codeOf(color.values[row]) ?? 0;
-  return dot(rows, {
-    x: (row) => x[row],
-    y: (row) => y[row],
-    fill: (row) => color?.scale.colors[codeOf(row)] ?? PLAIN_COLOR,
-    symbol: { value: (row) => color?.scale.shapes?.[codeOf(row)] ?? symbolCircle, scale: null },
-    ...style,
-  });
-}
-
-/** Without colours of their own, dots darken where they pile up. */
-const PILE_COLORS = [0.6, 0.45, 0.3, 0.2, 0.1, 0]
-  .map((white) => mixed(PLAIN_COLOR, "#fff", white))
-  .concat([0.1, 0.2, 0.3, 0.4, 0.5, 0.6].map((black) => mixed(PLAIN_COLOR, "#000", black)));
-
-function dotImage({ x, y, color }: Dots, rows: Int32Array, frame: Frame): Markish {
-  const raster = createRaster(
-    frame.width * PIXEL_RATIO,
-    frame.height * PIXEL_RATIO,
-    color?.scale.colors ?? PILE_COLORS,
-  );
-  const { width, height, pixels } = raster;
-  const places = rows.map(
-    (row) =>
-      Math.round((1 - share(frame.y, y[row])) * (height - 1)) * width +
-      Math.round(share(frame.x, x[row]) * (width - 1)),
-  );
-  // Rows on a few whole numbers take up few places, and can have large dots however many they are.
-  const radius = Math.min(6, Math.max(1.2, 0.35 * Math.sqrt((width * height) / new Set(places).size)));
-  const reach = Math.floor(radius);
-  for (let at = 0; at < rows.length; at++) {
-    const across = places[at] % width;
-    const down = Math.floor(places[at] / width);
-    const code = color?.scale.codeOf(color.values[rows[at]]);
-    for (let j = Math.max(0, down - reach); j <= Math.min(height - 1, down + reach); j++) {
-      for (let i = Math.max(0, across - reach); i <= Math.min(width - 1, across + reach); i++) {
-        if ((i - across) ** 2 + (j - down) ** 2 > radius ** 2) continue;
-        pixels[j * width + i] = code ?? Math.min(pixels[j * width + i] + 1, PILE_COLORS.length - 1);
-      }
-    }
-  }
-  return rasterMark(raster, frame.width, frame.height, false);
 }
 
 function markerMarks(marker: Marker, dots: Dots | undefined, frame: Frame): Markish {

@@ -5,7 +5,7 @@ import { counted } from "../core/words.js";
 import type { Data } from "../features/types.js";
 import type { Model } from "../models/types.js";
 import { fitScaler, isColumnwise, SCALE_METHODS, type ScaleMethod } from "../scaling/scaler.js";
-import { coloringOf, colorValues, rangeOf } from "./colors.js";
+import { coloringOf, colorValues } from "./colors.js";
 import {
   type AxisOptions,
   COLOR_OPTIONS,
@@ -16,11 +16,12 @@ import {
   tableToDraw,
   targetOf,
 } from "./columns.js";
+import { dotNotes } from "./dots.js";
 import { checkPictureOptions, figure, type Picture, type PictureOptions } from "./figure.js";
-import { checkRange, modelOf } from "./grid.js";
-import { dotNotes, padded, plane } from "./plane.js";
+import { modelOf } from "./grid.js";
+import { plane } from "./plane.js";
 import { explainPoint, markerAt, type Point, readPoint } from "./point.js";
-import type { Range } from "./text.js";
+import { checkRange, padded, type Range, rangeOf } from "./range.js";
 
 export interface ScatterOptions extends AxisOptions, ColorOptions, PictureOptions {
   xRange?: Range;

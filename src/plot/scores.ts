@@ -3,11 +3,13 @@ import { interpolateBlues, symbolCircle, symbolTriangle } from "d3";
 import { NearkinError } from "../core/errors.js";
 import { counted } from "../core/words.js";
 import type { ClassEvaluation, Evaluation, ScoreAtK, ValueEvaluation } from "../models/evaluation-types.js";
-import { classScale, numberScale, rangeOf } from "./colors.js";
+import { classScale, numberScale } from "./colors.js";
+import { dotNotes } from "./dots.js";
 import { checkPictureOptions, figure, type Picture, type PictureOptions } from "./figure.js";
 import { bandEach, heatmap } from "./heatmap.js";
 import { swatchLegend } from "./legend.js";
-import { dotNotes, padded, plane } from "./plane.js";
+import { plane } from "./plane.js";
+import { padded, rangeOf } from "./range.js";
 import { INK } from "./svg.js";
 import { horizontalTicks, numberTicks, type Tick } from "./text.js";
 

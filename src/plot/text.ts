@@ -1,4 +1,5 @@
 import { format, scaleLinear } from "d3";
+import type { Range } from "./range.js";
 
 /** Arimo, which PNGs are drawn with, has the same widths as Arial and Helvetica. */
 export const FONT_FAMILY = "Arial, Helvetica, Arimo, 'Liberation Sans', sans-serif";
@@ -54,8 +55,6 @@ export function wrapped(text: string, width: number, size: number): string[] {
   }
   return lines;
 }
-
-export type Range = readonly [low: number, high: number];
 
 export interface Tick {
   at: number;
