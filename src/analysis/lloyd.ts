@@ -1,7 +1,6 @@
 // Lloyd's rounds of k-means. Hamerly's bound spares most points a search in most rounds, and changes no assignment.
-import type { Float64Matrix } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, sliceRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { keepRows } from "../features/space.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import type { Neighbors } from "../search/types.js";
 import { type Points, sum } from "./points.js";
@@ -24,8 +23,11 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
   const margins = new Float64Array(matrix.rows);
   let unsure = sequence(matrix.rows);
   let squares = 0;
+  // One buffer serves every round, since fresh memory costs more than the search does.
+  const gathered = createMatrix(matrix.rows, matrix.columns);
   for (let round = 0; round < MOST_ROUNDS && unsure.length > 0; round++) {
-    const nearest = new NeighborIndex(centers, { threads }).search(keepRows(matrix, unsure), { k: 2 });
+    const queries = unsure.length < matrix.rows ? gather(matrix, unsure, gathered) : matrix;
+    const nearest = new NeighborIndex(centers, { threads }).search(queries, { k: 2 });
     partition.assign(unsure, nearest, margins);
     if (round === 0) squares = sum(squaresAbout(points, partition));
     for (const row of partition.refillEmpty()) margins[row] = 0;
@@ -34,6 +36,14 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
     unsure = narrowMargins(margins, clusters, moves);
   }
   return { centers, clusters };
+}
+
+function gather({ data, columns }: Float64Matrix, rows: Int32Array, into: Float64Matrix): Float64Matrix {
+  const target = into.data;
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * columns, end = from + columns; from < end; ) target[to++] = data[from++];
+  }
+  return sliceRows(into, 0, rows.length);
 }
 
 /** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre. */
