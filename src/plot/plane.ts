@@ -132,7 +132,11 @@ function markerMarks(marker: Marker, dots: Dots | undefined, frame: Frame): Mark
   if (!visible(marker.x, marker.y)) return null;
   const near = dots ? marker.neighbors.slice(0, MOST_LINES).filter((row) => visible(dots.x[row], dots.y[row])) : [];
   const label = shortened(marker.label, frame.width / 2 - 16, 13);
-  const toLeft = share(frame.x, marker.x) > 0.5;
+  // On the side with fewer neighbours, if it has the room.
+  const needed = (textWidth(label, 14) + 14) / frame.width;
+  const across = share(frame.x, marker.x);
+  const onRight = near.filter((row) => (dots as Dots).x[row] > marker.x).length;
+  const toLeft = across + needed > 1 || (across > needed && onRight > near.length / 2);
   const at = { x: "x", y: "y" };
   return [
     dots && [
@@ -150,8 +154,8 @@ function markerMarks(marker: Marker, dots: Dots | undefined, frame: Frame): Mark
     dot([marker], { ...at, r: 3.5, symbol: "times", stroke: "#000", strokeWidth: 2, strokeLinecap: "round" }),
     haloed([{ ...marker, text: label }], {
       textAnchor: toLeft ? "end" : "start",
-      dx: toLeft ? -16 : 16,
-      dy: share(frame.y, marker.y) > 0.88 ? 20 : -20,
+      dx: toLeft ? -12 : 12,
+      dy: share(frame.y, marker.y) < 0.05 ? -8 : share(frame.y, marker.y) > 0.95 ? 8 : 0,
       fontSize: 13,
       fontWeight: "bold",
     }),

@@ -114,7 +114,7 @@ function draw(): void {
     drawing.ask("draw", { ...job, width, point: point() }),
     (drawn) => {
       show(drawn.picture, drawn.answerHtml);
-      field("k").placeholder = settings.k ? "automatic" : `auto: ${drawn.k}`;
+      field("k").placeholder = settings.k ? "auto" : `auto: ${drawn.k}`;
       field("k-slider").value = String(drawn.k);
       for (const id of ["scale", "weights"] as const)
         menu(id).options[0].text = settings[id] ? "automatic" : `auto: ${drawn[id]}`;
