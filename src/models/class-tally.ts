@@ -1,10 +1,12 @@
 import { exceeds, Tally } from "./tally.js";
-import { firstAbove, type Voters } from "./voters.js";
+import { firstAbove, type Neighborhood, type Voters } from "./voters.js";
 
 /** Counts votes for classes, which are numbered in label order. */
 export class ClassTally extends Tally {
   /** Whether the winner had no more votes than another class. */
   tied = false;
+  /** By voter: the class of all its rows, or −1 if they have several. */
+  readonly #soleClass: Int32Array;
   /** By class: how many training rows it has. */
   readonly #sizes: Int32Array;
   /** By class: votes and summed distances, of the closed shells and of the open one. */
@@ -19,7 +21,13 @@ export class ClassTally extends Tally {
   constructor(voters: Voters, classes: number) {
     super(voters);
     this.#sizes = new Int32Array(classes);
-    for (let i = 0; i < voters.targets.length; i++) this.#sizes[voters.targets[i]]++;
+    const { starts, targets } = voters;
+    for (let i = 0; i < targets.length; i++) this.#sizes[targets[i]]++;
+    this.#soleClass = new Int32Array(voters.points.rows);
+    for (let voter = 0; voter < voters.points.rows; voter++) {
+      const label = targets[starts[voter]];
+      this.#soleClass[voter] = label === targets[starts[voter + 1] - 1] ? label : -1;
+    }
     this.#votes = new Float64Array(classes);
     this.#openVotes = new Float64Array(classes);
     this.#distances = new Float64Array(classes);
@@ -42,6 +50,21 @@ export class ClassTally extends Tally {
     return this.#votesFor(label) / total;
   }
 
+  /** Away from the borders between classes, which is most places, the neighbours all agree. */
+  protected override foregone({ indices, start, end }: Neighborhood): number | undefined {
+    const soleClass = this.#soleClass;
+    const label = soleClass[indices[start]];
+    if (label < 0) return undefined;
+    for (let position = start + 1; position < end; position++) {
+      if (soleClass[indices[position]] !== label) return undefined;
+    }
+    this.clear();
+    this.#open(label, 1, 0);
+    this.places = 1;
+    this.tied = false;
+    return label;
+  }
+
   protected clear(): void {
     for (let i = 0; i < this.#metCount; i++) {
       const label = this.#met[i];
@@ -50,19 +73,30 @@ export class ClassTally extends Tally {
     this.#metCount = 0;
   }
 
-  protected add(voter: number, _rows: number, weight: number, distance: number): void {
+  protected add(voter: number, rows: number, position: number): void {
+    const weight = this.weightAt(position);
+    const distance = this.near.distances[position];
     if (weight === 0) return;
+    const sole = this.#soleClass[voter];
+    if (sole >= 0) this.#open(sole, rows * weight, rows * distance);
+    else this.#addMixed(voter, weight, distance);
+  }
+
+  #addMixed(voter: number, weight: number, distance: number): void {
     const { starts, targets } = this.voters;
     const absent = voter === this.near.absentVoter ? this.near.absentTarget : -1;
     for (let from = starts[voter], end = starts[voter + 1], to = from; from < end; from = to) {
       const label = targets[from] | 0;
       to = firstAbove(targets, label, from + 1, end);
       const rows = to - from - (label === absent ? 1 : 0);
-      if (rows === 0) continue;
-      if (this.#votes[label] + this.#openVotes[label] === 0) this.#met[this.#metCount++] = label;
-      this.#openVotes[label] += rows * weight;
-      this.#openDistances[label] += rows * distance;
+      if (rows > 0) this.#open(label, rows * weight, rows * distance);
     }
+  }
+
+  #open(label: number, votes: number, distance: number): void {
+    if (this.#votes[label] + this.#openVotes[label] === 0) this.#met[this.#metCount++] = label;
+    this.#openVotes[label] += votes;
+    this.#openDistances[label] += distance;
   }
 
   protected closeShell(): void {

@@ -5,12 +5,13 @@ import { type Encoder, fitEncoder } from "../features/encoder.js";
 import type { Encoded, Selection } from "../features/types.js";
 import { type Choice, chooseK } from "./choose-k.js";
 import { ClassTally } from "./class-tally.js";
+import { MeanTally } from "./mean-tally.js";
+import { MedianTally } from "./median-tally.js";
 import type { FitOptions } from "./options.js";
 import type { Problem } from "./problem.js";
 import { exceeds, type Tally } from "./tally.js";
 import { tuningCandidates } from "./tune.js";
 import type { Weights } from "./types.js";
-import { MeanTally, MedianTally } from "./value-tally.js";
 import { takeValues, Voters } from "./voters.js";
 
 /** All that it takes to answer a row. */

@@ -145,7 +145,7 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
     const details = new Array<Detail>(rowCount(rows));
     this.vote(encoded, Math.max(k, coverage?.k ?? k), options, {
       read: (row, answer, near, query) => {
-        const reasons = explaining && { ...this.extraOf(answer), ...this.#reasons(rowOf(encoded.matrix, query)) };
+        const reasons = explaining && { ...this.extraOf(answer), ...this.#reasons(rowOf(encoded.matrix, query), near) };
         const detail = this.detailOf(answer, near, coverage);
         if (exceeds(near.distances[near.start], far)) detail.note = joined(detail.note, "far from all training rows");
         details[row] = reasons ? Object.assign(detail, reasons) : detail;
@@ -164,10 +164,10 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
     return details;
   }
 
-  #reasons(query: Float64Array): Reasons<Target> {
-    const { tally, encoder, targets, sourceRows, nameOf, k } = this.#state;
+  #reasons(query: Float64Array, near: Neighborhood): Reasons<Target> {
+    const { tally, encoder, targets, sourceRows, nameOf, k, weights } = this.#state;
     const { starts, rows, points } = tally.voters;
-    const ballots = tally.ballots().map((ballot) => ({
+    const ballots = tally.ballots(near, weights, k).map((ballot) => ({
       ...ballot,
       rows: rows.subarray(starts[ballot.voter], starts[ballot.voter + 1]),
     }));
@@ -187,12 +187,15 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
         target: this.targetOf(targets[row]),
         vote,
       }));
-    const near = listed.map(({ voter, weight, rows }) => ({ point: rowOf(points, voter), vote: weight * rows.length }));
+    const voted = listed.map(({ voter, weight, rows }) => ({
+      point: rowOf(points, voter),
+      vote: weight * rows.length,
+    }));
     this.#columnShares ??= columnShares(encoder);
     return {
       neighbors,
       voters: ballots.reduce((sum, { rows }) => sum + rows.length, 0),
-      columns: this.#columnShares(query, near),
+      columns: this.#columnShares(query, voted),
     };
   }
 }

@@ -1,6 +1,6 @@
+import type { MeanTally } from "./mean-tally.js";
 import { type Coverage, FittedModel } from "./model.js";
 import type { Aggregate, ValuePrediction } from "./types.js";
-import type { MeanTally } from "./value-tally.js";
 import type { Neighborhood } from "./voters.js";
 
 export class FittedRegressor extends FittedModel<number, ValuePrediction, object> {

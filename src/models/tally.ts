@@ -29,6 +29,13 @@ export abstract class Tally {
   /** Fills `answers` for each k from `firstK` to `k`, and returns the last. Other methods then describe that vote. */
   count(near: Neighborhood, weights: Weights, k: number, firstK = k): number {
     if (this.answers.length <= k) this.answers = new Float64Array(k + 1);
+    const foregone = this.foregone(near);
+    if (foregone === undefined) return this.#walk(near, weights, k, firstK);
+    for (let place = firstK; place <= k; place++) this.answers[place] = foregone;
+    return foregone;
+  }
+
+  #walk(near: Neighborhood, weights: Weights, k: number, firstK: number): number {
     const { indices, distances, end } = near;
     const sharing = this.voters.ties === "share";
     this.near = near;
@@ -42,7 +49,7 @@ export abstract class Tally {
       do {
         const voter = indices[position];
         const size = this.rowsOf(voter);
-        if (size > 0) this.add(voter, size, this.weightAt(position), distances[position]);
+        if (size > 0) this.add(voter, size, position);
         rows += size;
       } while (++position < end && distances[position] <= edge);
       this.shellEnd = position;
@@ -59,9 +66,10 @@ export abstract class Tally {
     }
   }
 
-  /** The voters that had a say, nearest first, with the weight of each of their rows. */
-  ballots(): { voter: number; distance: number; weight: number }[] {
-    const { indices, distances, start } = this.near;
+  /** The voters that had a say in the last count, nearest first, with the weight of each of their rows. */
+  ballots(near: Neighborhood, weights: Weights, k: number): { voter: number; distance: number; weight: number }[] {
+    this.#walk(near, weights, k, k);
+    const { indices, distances, start } = near;
     const ballots = [];
     for (let position = start; position < this.shellEnd; position++) {
       const weight = this.voteAt(position);
@@ -81,14 +89,19 @@ export abstract class Tally {
   }
 
   /** 1 / distance, relative to the nearest: it cannot overflow, and exact matches leave the rest no say. */
-  private weightAt(position: number): number {
+  protected weightAt(position: number): number {
     const distance = this.near.distances[position];
     return distance > this.#nearest ? this.#nearest / distance : 1;
   }
 
+  /** The answer, where it is plain without counting. */
+  protected foregone(_near: Neighborhood): number | undefined {
+    return undefined;
+  }
+
   protected abstract clear(): void;
-  /** Puts a voter, with its `rows` rows, in the open shell. */
-  protected abstract add(voter: number, rows: number, weight: number, distance: number): void;
+  /** Puts the voter at this position of `near`, with its `rows` rows, in the open shell. */
+  protected abstract add(voter: number, rows: number, position: number): void;
   /** From now on the open shell's rows vote in full. */
   protected abstract closeShell(): void;
   protected abstract decide(): number;

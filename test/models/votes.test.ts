@@ -131,6 +131,29 @@ describe("against the naive rules", () => {
     }, 400);
   });
 
+  test.each(["uniform", "distance"] as const)("so do %s medians of many copies, with and without a row", (weights) => {
+    const { rows: fine, values } = noisyRows(700, 3, 2);
+    const rows = fine.map((row) => row.map((value) => Math.round(value * 1.6)));
+    const options = {
+      target: values.map((value) => Math.round(value * 20)),
+      scale: "none",
+      aggregate: "median",
+    } as const;
+    const queries = [
+      [0, 0],
+      [0.5, 0.5],
+      [1, 1],
+      [0.4, 1.7],
+    ];
+    for (const k of [1, 30, 200, 700]) {
+      const expected = queries.map((query) => regress(rows, options.target, query, { ...options, k, weights }));
+      expect(fitRegressor(rows, { ...options, k, weights }).predict(queries)).toEqual(expected);
+    }
+    const { scoreByK } = evaluate(rows, { ...options, task: "regression", cv: "loo" });
+    const { score } = scoreByK.find((one) => one.k === 30 && one.weights === weights);
+    expect(score ** 2).toBeCloseTo(leaveOneOutLoss(rows, options.target, { ...options, k: 30, weights }), 9);
+  });
+
   test("the chosen k and weights have the least leave-one-out loss", () => {
     check(({ rows, values, labels, ties, aggregate }) => {
       const models = [
