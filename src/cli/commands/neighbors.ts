@@ -7,12 +7,13 @@ import { NearkinError } from "../../core/errors.js";
 import { counted } from "../../core/words.js";
 import { subsetColumn } from "../../table/subset.js";
 import type { Column, Table } from "../../table/table.js";
-import { addExamples, addFlags, FEATURE_FLAGS, type Flags, featureOptions, READ_FLAGS } from "../flags.js";
+import { addExamples, addFlags, FEATURE_FLAGS, featureOptions, READ_FLAGS } from "../flags.js";
 import { readBatches, readInput, readReference } from "../input.js";
 import { note, workOptions } from "../messages.js";
 import { writeRows } from "../output.js";
+import { addSparkFlags, type SparkFlags } from "../spark-flags.js";
 
-interface NeighborFlags extends Flags {
+interface NeighborFlags extends SparkFlags {
   radius?: string;
   of?: string[];
   join?: boolean;
@@ -39,6 +40,7 @@ export function define(command: Command): void {
     .option("--stream", "read FILE in parts, past QUERIES (default: when it is over 2 GiB)")
     .action(neighbors);
   addFlags(command, "k", "id", ...FEATURE_FLAGS, "threads", "output", "json", ...READ_FLAGS);
+  addSparkFlags(command, ["of", "stream"], { parts: true });
   addExamples(
     command,
     "nearkin neighbors words.csv --of dog --metric cosine -k 3",
@@ -63,6 +65,8 @@ async function neighbors(file: string, queries: string | undefined, flags: Neigh
   }
   const options = { ...featureOptions(flags), k, radius, id, ...workOptions(flags, "Searching") };
   const noMatch = radius === undefined ? (join ? "no match" : undefined) : `no match within ${radius}`;
+  if (flags.spark)
+    return (await import("../spark.js")).neighborsOnSpark(file, queries, { options, join: !!join, noMatch }, flags);
   let [asked, unmatched] = [0, 0];
   await writeRows(flags, (write) => {
     const show: Show = (matches, querySide, found) => {

@@ -14,8 +14,9 @@ import { readBatches } from "../input.js";
 import { note } from "../messages.js";
 import { addFitFlags, type FitFlags, modelFrom, point } from "../models.js";
 import { writeOutput, writeRows, writesJson } from "../output.js";
+import { addSparkFlags, type SparkFlags } from "../spark-flags.js";
 
-interface PredictFlags extends FitFlags {
+interface PredictFlags extends FitFlags, SparkFlags {
   at?: Map<string, string>;
   explain?: boolean;
   coverage?: number;
@@ -34,6 +35,7 @@ export function define(command: Command): void {
     .option("--coverage <share>", "add label sets or intervals that hold the truth this often, such as 0.9", realNumber)
     .action(predict);
   addFlags(addFitFlags(command), "threads", "output", "json", ...READ_FLAGS);
+  addSparkFlags(command, ["at"]);
   addExamples(
     command,
     "nearkin predict known.csv new.csv --target species -o predicted.csv",
@@ -49,6 +51,8 @@ async function predict(train: string, file: string | undefined, flags: PredictFl
   }
   if (coverage !== undefined) checkCoverage(coverage);
   const model = await modelFrom(train, flags, at && [...at.keys()]);
+  if (flags.spark)
+    return (await import("../spark.js")).predictOnSpark(model, file as string, { explain, coverage }, flags);
   const nested = writesJson(flags);
   if (at && explain && !nested && flags.output === undefined) {
     const [explanation] = explainRows(model, pointTable(model, at), { coverage });

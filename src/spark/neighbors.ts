@@ -1,0 +1,210 @@
+// The three stages of a search: fit on the whole reference, search each part of it, and merge each query's candidates.
+import { listMatches, namesOf, type Side, sideOf } from "../analysis/listing.js";
+import { inTableRows, type Reach, searchIndex, settleReach } from "../analysis/neighbors.js";
+import { describePlan } from "../analysis/prepare.js";
+import { readRadius } from "../analysis/radius.js";
+import { NearkinError } from "../core/errors.js";
+import { type Encoder, fillSettings, restoreEncoder } from "../features/encoder.js";
+import { fitEncoderInParts } from "../features/streamed.js";
+import type { Encoded, SavedEncoder } from "../features/types.js";
+import { mergeLists } from "../search/merge.js";
+import { NeighborIndex } from "../search/neighbor-index.js";
+import type { NeighborLists } from "../search/types.js";
+import { columnFromValues } from "../table/build.js";
+import { columnNamed } from "../table/find.js";
+import type { Cell, Table } from "../table/table.js";
+import { partWriter, tableOf } from "./batches.js";
+import { type Lines, MARK, type NeighborJob, type Output, pack, unpack } from "./protocol.js";
+
+/** The order in which a worker gets its lines. */
+export const KIND = { plan: 0, reference: 1, queries: 2 };
+const MOST_ROWS = 2 ** 31 - 1;
+
+interface Fitted extends Reach {
+  encoder: SavedEncoder;
+  /** One machine would fill a query's gaps from the reference's rows, which no worker has all of. */
+  wouldFill: boolean;
+  /** The columns that name the reference's rows and the queries. */
+  names: (string | undefined)[];
+}
+
+/** Some rows of a `Side` as plain data: each one's name, and then its cells. */
+interface Listed {
+  columns: string[];
+  rows: Map<number, (Cell | null)[]>;
+}
+
+/** What one part of the reference holds for one batch of queries. */
+interface Candidates {
+  lists: NeighborLists;
+  /** How many rows were searched. */
+  compared: number;
+  found: Listed;
+  /** The first part alone sends what all would agree on. */
+  asked?: Reach & { queries: Listed; rowNotes: Map<number, string> };
+}
+
+/**
+ * Lines are pass, data. Pass 0 is the first batch of queries. The reference follows, in order, once or twice.
+ * Gives notes, plan.
+ */
+export async function* fit(lines: Lines, { options, read }: NeighborJob): Output {
+  const stream = lines[Symbol.asyncIterator]();
+  let line = await stream.next();
+  async function* nextPass(): AsyncGenerator<Table> {
+    for (const pass = line.value?.[0]; line.value?.[0] === pass && pass; line = await stream.next())
+      yield tableOf(line.value[1], read);
+  }
+  let queries: Table | undefined;
+  for await (const table of nextPass()) queries = table;
+  // As when a file is streamed, its first batch decides how the rows are named.
+  const firsts = [tableOf(line.value[1], read), queries as Table];
+  const { plan, encoder } = await fitEncoderInParts(nextPass, options, options.id === undefined ? [] : [options.id]);
+  const features = plan.features.map(({ name }) => name);
+  const fitted: Fitted = {
+    ...settleReach({ k: options.k, radius: readRadius(options.radius, plan) }, MOST_ROWS, "row"),
+    encoder: encoder.save(),
+    wouldFill: plan.missing === "fill" && fillSettings(plan) !== undefined,
+    names: firsts.map((table) => namesOf(table, options.id, features)?.name),
+  };
+  yield [MARK + pack(describePlan(plan)), pack(fitted)];
+}
+
+/** Lines are part, kind, start, data: for each part the plan, its rows, and all queries. Gives start, size, candidates. */
+export async function* search(lines: Lines, job: NeighborJob): Output {
+  let part!: ReferencePart;
+  for await (const [number, kind, start, data] of lines) {
+    if (Number(kind) === KIND.plan) part = new ReferencePart(unpack(data), job, number === "0");
+    else {
+      const table = tableOf(data, job.read);
+      if (Number(start) + table.rows > MOST_ROWS) {
+        throw new NearkinError("TOO_LARGE", "A table can have at most 2,147,483,647 rows. Split it.");
+      }
+      if (Number(kind) === KIND.reference) part.add(table, Number(start));
+      else yield [start, table.rows, pack(part.search(table, Number(start)))];
+    }
+  }
+}
+
+/** Lines are start, size, candidates, in order. Gives CSV. */
+export async function* merge(lines: Lines, { options, self, noMatch }: NeighborJob): Output {
+  const write = partWriter();
+  let group: Candidates[] = [];
+  const finish = (): string[][] => {
+    const { queries, rowNotes, k, radius } = group.flatMap(({ asked }) => asked ?? [])[0];
+    const compared = group.reduce((sum, each) => sum + each.compared, 0);
+    settleReach({ k: options.k, radius }, compared - Number(self), self ? "other row" : "row");
+    const lists = group.map((each) => each.lists).reduce((a, b) => mergeLists(a, b, { k }));
+    const found = new Map(group.flatMap((each) => [...each.found.rows]));
+    const places = new Map([...found.keys()].map((row, i) => [row, i]));
+    const matches = { ...lists, indices: lists.indices.map((row) => places.get(row) as number), rowNotes };
+    const listing = listMatches(matches, sideFrom(queries), sideFrom({ ...group[0].found, rows: found }), noMatch);
+    group = [];
+    return write(listing.lines, listing.columns);
+  };
+  let current = "";
+  for await (const [start, size, data] of lines) {
+    if (group.length > 0 && current !== `${start} ${size}`) yield* finish();
+    current = `${start} ${size}`;
+    group.push(unpack(data));
+  }
+  if (group.length > 0) yield* finish();
+}
+
+/** A run of the reference's rows. */
+class ReferencePart {
+  private readonly fitted: Fitted;
+  private readonly job: NeighborJob;
+  private readonly isFirst: boolean;
+  private readonly encoder: Encoder;
+  private readonly batches: { start: number; side: Side }[] = [];
+  /** Each indexed row's number in the whole table. */
+  private readonly rows: number[] = [];
+  private index?: NeighborIndex;
+
+  constructor(fitted: Fitted, job: NeighborJob, isFirst: boolean) {
+    this.fitted = fitted;
+    this.job = job;
+    this.isFirst = isFirst;
+    this.encoder = restoreEncoder(fitted.encoder);
+  }
+
+  add(table: Table, start: number): void {
+    const { matrix, rows } = this.encoder.encode(table);
+    this.batches.push({ start, side: this.side(table, start, 0) });
+    for (const row of rows) this.rows.push(start + row);
+    if (this.index) this.index.add(matrix);
+    else if (rows.length > 0)
+      this.index = new NeighborIndex(matrix, { metric: this.encoder.metric, threads: this.job.options.threads });
+  }
+
+  search(table: Table, start: number): Candidates {
+    const { k, radius, wouldFill } = this.fitted;
+    const encoded = this.encoder.encode(table);
+    for (const [row, note] of wouldFill ? encoded.notes : []) {
+      if (!note.startsWith("missing ")) continue;
+      throw new NearkinError(
+        "BAD_VALUE",
+        `The query at ${table.place(row)} is ${note}, and gaps cannot be filled on Spark. Give --missing drop, or --metric nan_euclidean.`,
+      );
+    }
+    const lists = this.nearest(encoded, table.rows, start);
+    const found = listed(lists.indices, this.batches);
+    const queries = (): Listed =>
+      listed(
+        Array.from({ length: table.rows }, (_, row) => row),
+        [{ start: 0, side: this.side(table, start, 1) }],
+      );
+    const asked = this.isFirst ? { k, radius, queries: queries(), rowNotes: encoded.notes } : undefined;
+    return { lists, compared: this.rows.length, found, asked };
+  }
+
+  private nearest(encoded: Encoded, count: number, start: number): NeighborLists {
+    const { index, rows, job, fitted } = this;
+    if (!index)
+      return { offsets: new Int32Array(count + 1), indices: new Int32Array(0), distances: new Float64Array(0) };
+    // A row of the table itself may find itself, and then needs one more.
+    const k = fitted.k && Math.min(fitted.k + Number(job.self), index.rows);
+    const { offsets, indices, distances } = inTableRows(
+      searchIndex(index, encoded, { k, radius: fitted.radius }, {}),
+      encoded.rows,
+      count,
+    );
+    let kept = 0;
+    for (let query = 0, at = 0; query < count; offsets[++query] = kept) {
+      for (const most = kept + (fitted.k ?? MOST_ROWS); at < offsets[query + 1]; at++) {
+        if (kept === most || (job.self && rows[indices[at]] === start + query)) continue;
+        indices[kept] = rows[indices[at]];
+        distances[kept++] = distances[at];
+      }
+    }
+    return { offsets, indices: indices.subarray(0, kept), distances: distances.subarray(0, kept) };
+  }
+
+  private side(table: Table, start: number, which: 0 | 1): Side {
+    const name = this.fitted.names[which];
+    return sideOf(table, name === undefined ? undefined : columnNamed(table, name), this.job.join, start);
+  }
+}
+
+function listed(wanted: Iterable<number>, batches: { start: number; side: Side }[]): Listed {
+  const rows: Listed["rows"] = new Map();
+  for (const row of new Set(wanted)) {
+    const { start, side } = batches.findLast((batch) => batch.start <= row) as (typeof batches)[0];
+    rows.set(row, [side.name(row - start), ...side.columns.map((column) => column.cell(row - start))]);
+  }
+  return { columns: batches[0].side.columns.map(({ name }) => name), rows };
+}
+
+function sideFrom({ columns, rows }: Listed): Side {
+  const cells = [...rows.values()];
+  return {
+    name: (row) => cells[row][0],
+    columns: columns.map((name, i) =>
+      columnFromValues(
+        name,
+        cells.map((row) => row[i + 1]),
+      ),
+    ),
+  };
+}
