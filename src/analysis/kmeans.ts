@@ -12,7 +12,7 @@ const MOST_STARTS = 10;
 /** Sampled rows × clusters × columns, over all starts, past which fewer are made. */
 const WORK_FOR_STARTS = 2e7;
 /** Rounds end once the centres' moves gain less than this share of the squares, but a small table settles entirely. */
-const LEAST_GAIN = { start: 1e-4, finish: 1e-5 };
+const LEAST_GAIN = { start: 1e-4, finish: 2e-5 };
 const MOST_SETTLED_ENTIRELY = 10_000;
 
 /** Each point's cluster. The points must be distinct, and at least k. */

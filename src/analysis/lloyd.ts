@@ -1,11 +1,11 @@
-// Lloyd's rounds of k-means. Hamerly's bound spares most points a search in most rounds, and changes no assignment.
-import { createMatrix, type Float64Matrix, sliceRows } from "../core/matrix.js";
+// Lloyd's rounds of k-means. Hamerly's bound spares most points their distances in most rounds, and changes no assignment.
+import { createMatrix, type Float64Matrix, type Matrix, sliceRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { NeighborIndex } from "../search/neighbor-index.js";
-import type { Neighbors } from "../search/types.js";
+import { cdist } from "../metrics/pairwise.js";
 import { type Points, sum } from "./points.js";
 
 const MOST_ROUNDS = 300;
+const VALUES_A_BLOCK = 2 ** 18;
 /** Going past the mean, by less than as far again, still lowers the squares, and a drifting centre arrives sooner. */
 const OVERSHOOT = 1.7;
 
@@ -23,12 +23,14 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
   const margins = new Float64Array(matrix.rows);
   let unsure = sequence(matrix.rows);
   let squares = 0;
-  // One buffer serves every round, since fresh memory costs more than the search does.
-  const gathered = createMatrix(matrix.rows, matrix.columns);
+  const size = Math.min(matrix.rows, Math.ceil(VALUES_A_BLOCK / (centers.rows + matrix.columns)));
+  // One buffer serves every block, since fresh memory costs as much as the distances do.
+  const gathered = createMatrix(size, matrix.columns);
   for (let round = 0; round < MOST_ROUNDS && unsure.length > 0; round++) {
-    const queries = unsure.length < matrix.rows ? gather(matrix, unsure, gathered) : matrix;
-    const nearest = new NeighborIndex(centers, { threads }).search(queries, { k: 2 });
-    partition.assign(unsure, nearest, margins);
+    for (let from = 0; from < unsure.length; from += size) {
+      const rows = unsure.subarray(from, from + size);
+      partition.assign(rows, cdist(gather(matrix, rows, gathered), centers, "sqeuclidean", { threads }), margins);
+    }
     if (round === 0) squares = sum(squaresAbout(points, partition));
     for (const row of partition.refillEmpty()) margins[row] = 0;
     const { moves, gain } = partition.recenter(leastGain > 0 && round > 0 ? OVERSHOOT : 1);
@@ -54,10 +56,11 @@ function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float
   let count = 0;
   for (let row = 0; row < margins.length; row++) {
     margins[row] -= losses[clusters[row]];
-    if (margins[row] <= 0) unsure[count++] = row;
+    // Written always and counted sometimes, since a branch here could not be predicted.
+    unsure[count] = row;
+    count += Number(margins[row] <= 0);
   }
-  // Searching for all of them then costs less than gathering most.
-  return count > 0.75 * margins.length ? sequence(margins.length) : unsure.subarray(0, count);
+  return unsure.subarray(0, count);
 }
 
 /** Points in clusters, with the sums that give the clusters' means. */
@@ -81,11 +84,22 @@ class Partition implements Solution {
     this.counts = new Int32Array(start.rows);
   }
 
-  /** Puts each of these points with the nearer of its two nearest centres, and writes down by what margin. */
-  assign(rows: Int32Array, { indices, distances }: Neighbors, margins: Float64Array): void {
-    for (let i = 0; i < rows.length; i++) {
-      margins[rows[i]] = distances[2 * i + 1] - distances[2 * i];
-      if (indices[2 * i] !== this.clusters[rows[i]]) this.move(rows[i], indices[2 * i]);
+  /** Puts each of these points with its nearest centre, from their squared distances, and writes down by what margin. */
+  assign(rows: Int32Array, { data, columns }: Matrix, margins: Float64Array): void {
+    for (let i = 0, at = 0; i < rows.length; i++) {
+      let nearest = 0;
+      let least = Number.POSITIVE_INFINITY;
+      let next = Number.POSITIVE_INFINITY;
+      for (let cluster = 0; cluster < columns; cluster++) {
+        const square = data[at++];
+        if (square < least) {
+          next = least;
+          least = square;
+          nearest = cluster;
+        } else if (square < next) next = square;
+      }
+      margins[rows[i]] = Math.sqrt(next) - Math.sqrt(least);
+      if (nearest !== this.clusters[rows[i]]) this.move(rows[i], nearest);
     }
   }
 

@@ -70,6 +70,6 @@ export function neighborCount(k: number | undefined, usual: number, available: n
   if (count <= available) return count;
   throw new NearkinError(
     "BAD_OPTION",
-    `k is ${count}, but there ${available === 1 ? "is" : "are"} only ${counted(available, among)}. Lower k, or give more rows.`,
+    `k is ${count}, but there ${available === 1 ? "is" : "are"} only ${counted(available, among)}. ${available > 0 ? "Lower k, or give" : "Give"} more rows.`,
   );
 }
