@@ -17,6 +17,8 @@ export class ClassTally extends Tally {
   /** The classes met so far, so that the cost does not grow with the number of classes. */
   readonly #met: Int32Array;
   #metCount = 0;
+  /** The outright winner so far, while no other class has had a vote since; or −1. */
+  #leader = -1;
 
   constructor(voters: Voters, classes: number) {
     super(voters);
@@ -71,6 +73,7 @@ export class ClassTally extends Tally {
       this.#votes[label] = this.#openVotes[label] = this.#distances[label] = this.#openDistances[label] = 0;
     }
     this.#metCount = 0;
+    this.#leader = -1;
   }
 
   protected add(voter: number, rows: number, position: number): void {
@@ -95,20 +98,25 @@ export class ClassTally extends Tally {
 
   #open(label: number, votes: number, distance: number): void {
     if (this.#votes[label] + this.#openVotes[label] === 0) this.#met[this.#metCount++] = label;
+    if (label !== this.#leader) this.#leader = -1;
     this.#openVotes[label] += votes;
     this.#openDistances[label] += distance;
   }
 
   protected closeShell(): void {
-    for (let i = 0; i < this.#metCount; i++) {
-      const label = this.#met[i];
-      this.#votes[label] += this.#openVotes[label];
-      this.#distances[label] += this.#openDistances[label];
-      this.#openVotes[label] = this.#openDistances[label] = 0;
+    const met = this.#met;
+    const openVotes = this.#openVotes;
+    const openDistances = this.#openDistances;
+    for (let i = 0, count = this.#metCount; i < count; i++) {
+      const label = met[i];
+      this.#votes[label] += openVotes[label];
+      this.#distances[label] += openDistances[label];
+      openVotes[label] = openDistances[label] = 0;
     }
   }
 
   protected decide(): number {
+    if (this.#leader >= 0) return this.#leader;
     let winner = this.#met[0];
     let most = this.#votesFor(winner);
     this.tied = false;
@@ -122,6 +130,7 @@ export class ClassTally extends Tally {
         most = votes;
       }
     }
+    if (!this.tied && this.places === this.shellRows) this.#leader = winner;
     return winner;
   }
 

@@ -26,7 +26,13 @@ export function describeFit({ options, task, target, classes, known }: Problem, 
     task === "classification" ? counted(classes.length, "class", "classes") : `by the ${options.aggregate ?? "mean"}`;
   const scaling = encoder.scale === "none" ? "no scaling" : `${encoder.scale} scaling`;
   const trials = trialCount(rows.length);
-  const chosen = [options.k ? [] : options.weights ? "k" : ["k", "weights"], options.tune ? "distance" : []].flat();
+  const tuned = (fit.ranking?.length ?? 0) > 1;
+  const chosen = [
+    !options.k && "k",
+    !options.k && !options.weights && "weights",
+    tuned && !options.metric && "distance",
+    tuned && !options.scale && "scaling",
+  ].filter(Boolean);
   const sample = trials < rows.length ? ` on a sample of about ${counted(trials, "row")}` : "";
   const how =
     chosen.length > 0 ? ` Leave-one-out${sample} chose the ${chosen.join(", ").replace(/, (?=\w+$)/, " and ")}.` : "";
