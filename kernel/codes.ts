@@ -17,14 +17,14 @@ export enum Term {
   Products,
 }
 
-/** How a total becomes a distance. */
+/** How a total becomes a distance. Up to Minkowski, the distance grows with the total and depends on nothing else. */
 export enum Ending {
   Divide,
   Root,
   Euclidean,
+  Arc,
   Minkowski,
   Remeasure,
-  Arc,
   Host,
   Overlap,
   RogersTanimoto,
@@ -52,6 +52,7 @@ export enum Structure {
 
 /** Work that is cut into blocks, which any thread may take. */
 export enum Task {
+  Touch,
   Prepare,
   Pairs,
   SketchRows,

@@ -5,8 +5,6 @@ import { distanceOf, totalWithin } from "./endings";
 import { comesBefore, insertEntry, selectEntry, sortEntries } from "./entries";
 import { batch, floatAt, indexed, intAt, metric, pointAt, search, setFloat, setInt } from "./state";
 
-export const COLLECTOR_BYTES: usize = 64;
-
 @unmanaged
 export class Collector {
   /** No row with a larger total is wanted. */
@@ -25,10 +23,6 @@ export class Collector {
   /** When unsorted: the k-th row as of the last trim, and how many more entries come before the next. */
   kthRow: i32;
   untilTrim: i32;
-
-  @inline static at(collectors: usize, index: i32): Collector {
-    return changetype<Collector>(collectors + <usize>index * COLLECTOR_BYTES);
-  }
 
   open(position: i32): void {
     const number = search.order ? intAt(search.order, position) : position;
@@ -116,7 +110,8 @@ export class Collector {
   @inline private tighten(kthDistance: f64): void {
     const limit = kthDistance * search.tieFactor;
     this.limit = limit;
-    this.bound = totalWithin(limit, this.query);
+    const bound = totalWithin(limit, this.query);
+    if (bound < this.bound) this.bound = bound;
   }
 
   private miss(distance: f64): void {

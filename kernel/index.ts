@@ -3,8 +3,9 @@ import { SKETCH_BLOCK, Structure, Task } from "./codes";
 import { measurePairs } from "./dispatch";
 import { normWithin, totalWithin } from "./endings";
 import { packPanels } from "./pairs";
-import { prepareBlock } from "./prepare";
+import { prepareBlock, touchBlock } from "./prepare";
 import { locateBlock, searchBlock } from "./search";
+import { ranksNeeded } from "./shortlist";
 import { sketchAt, sketchRows, thresholdOf } from "./sketch";
 import { AbsoluteNorm, SquaredNorm, sketchDistance } from "./sketch-norms";
 import { batch, blockEnd, indexed, levelAt, metric, pairs, search, sketch, tree } from "./state";
@@ -21,6 +22,7 @@ export function runTask(task: Task, block: i32, thread: i32): void {
   if (task === Task.Search) searchBlock(block, scratch);
   else if (task === Task.Locate) locateBlock(block, scratch);
   else if (task === Task.Prepare) prepareBlock(block);
+  else if (task === Task.Touch) touchBlock(block);
   else if (task === Task.Pairs) measurePairs(block);
   else if (task === Task.SketchRows) {
     for (let first = block * batch.blockSize; first < blockEnd(block); first += SKETCH_BLOCK) {
@@ -113,6 +115,7 @@ export function setResults(
   search.excluded = excluded;
   search.homes = homes;
   search.order = 0;
+  search.ranks = ranksNeeded();
 }
 
 /** Returns the bytes that the nodes need. */

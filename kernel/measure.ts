@@ -1,6 +1,6 @@
 // The float64 measurement that every search ends in: one query against four rows at a time.
-import { Collector } from "./collector";
-import { metric, pointAt } from "./state";
+import { ENTRY_BYTES, MOST_ADDED, Shortlist } from "./shortlist";
+import { intAt, metric, pointAt } from "./state";
 import { sums } from "./terms";
 
 /** Between looks at whether all four rows are already out of reach. */
@@ -11,23 +11,29 @@ function lanes(first: usize, second: usize): v128 {
   return v128.load64_lane(second, v128.load64_zero(first), 1);
 }
 
-/** Measures four slots and offers those within the bound. `live` has a bit for each that is not a filler. */
+/** Writes an entry, but moves past it only if its bit is set, which spares a branch. */
 // @inline
-export function measureFour<T>(collector: Collector, s0: i32, s1: i32, s2: i32, s3: i32, live: i32): void {
-  const query = collector.query;
+function entered(end: usize, total: f64, slot: i32, bit: i32): usize {
+  store<f64>(end, total);
+  store<i32>(end, slot, 8);
+  return end + <usize>(bit & 1) * ENTRY_BYTES;
+}
+
+/** Writes entries from `end` for the first `count` of four slots that are within the bound. Returns the new end. */
+// @inline
+function measureFour<T>(query: usize, bound: v128, s0: i32, s1: i32, s2: i32, s3: i32, count: i32, end: usize): usize {
   const p0 = pointAt(s0);
   const p1 = pointAt(s1);
   const p2 = pointAt(s2);
   const p3 = pointAt(s3);
   const bytes = metric.measuredBytes;
-  const bound = f64x2.splat(collector.bound);
   let front = f64x2.splat(0);
   let back = front;
   let frontCount = front;
   let backCount = front;
   let at: usize = 0;
   while (true) {
-    const end = sums.onlyGrow<T>() ? min(at + STRETCH_BYTES, bytes) : bytes;
+    const stop = sums.onlyGrow<T>() ? min(at + STRETCH_BYTES, bytes) : bytes;
     do {
       const value = v128.load64_splat(query + at);
       const first = lanes(p0 + at, p1 + at);
@@ -37,25 +43,42 @@ export function measureFour<T>(collector: Collector, s0: i32, s1: i32, s2: i32, 
       frontCount = sums.count<T>(frontCount, value, first, at);
       backCount = sums.count<T>(backCount, value, second, at);
       at += 8;
-    } while (at < end);
+    } while (at < stop);
     if (at >= bytes) break;
-    if (i64x2.all_true(f64x2.gt(f64x2.pmin(front, back), bound))) return;
+    if (i64x2.all_true(f64x2.gt(f64x2.pmin(front, back), bound))) return end;
   }
   front = sums.total<T>(front, frontCount);
   back = sums.total<T>(back, backCount);
   // A NaN total, from a weight of 0 times an overflow, is not beyond the bound: its ending measures it again.
-  const within = live & ~(i64x2.bitmask(f64x2.gt(front, bound)) | (i64x2.bitmask(f64x2.gt(back, bound)) << 2));
-  if (!within) return;
-  if (within & 1) collector.offer(f64x2.extract_lane(front, 0), s0);
-  if (within & 2) collector.offer(f64x2.extract_lane(front, 1), s1);
-  if (within & 4) collector.offer(f64x2.extract_lane(back, 0), s2);
-  if (within & 8) collector.offer(f64x2.extract_lane(back, 1), s3);
+  const beyond = i64x2.bitmask(f64x2.gt(front, bound)) | (i64x2.bitmask(f64x2.gt(back, bound)) << 2);
+  const within = ~beyond & ((1 << min(count, 4)) - 1);
+  let next = entered(end, f64x2.extract_lane(front, 0), s0, within);
+  next = entered(next, f64x2.extract_lane(front, 1), s1, within >> 1);
+  next = entered(next, f64x2.extract_lane(back, 0), s2, within >> 2);
+  return entered(next, f64x2.extract_lane(back, 1), s3, within >> 3);
 }
 
-export function measureRange<T>(collector: Collector, start: i32, end: i32): void {
+export function measureRange<T>(shortlist: Shortlist, start: i32, end: i32): void {
+  const query = shortlist.query;
   const last = end - 1;
-  for (let slot = start; slot < end; slot += 4) {
-    const live = (1 << min(end - slot, 4)) - 1;
-    measureFour<T>(collector, slot, min(slot + 1, last), min(slot + 2, last), min(slot + 3, last), live);
+  for (let slot = start; slot < end; ) {
+    const bound = f64x2.splat(shortlist.bound);
+    let next = shortlist.end;
+    for (const stop = min(slot + MOST_ADDED, end); slot < stop; slot += 4) {
+      next = measureFour<T>(query, bound, slot, min(slot + 1, last), min(slot + 2, last), min(slot + 3, last), end - slot, next);
+    }
+    if (next !== shortlist.end) shortlist.absorb(next);
+  }
+}
+
+export function measureList<T>(shortlist: Shortlist, slots: usize, count: i32): void {
+  const last = count - 1;
+  for (let i = 0; i < count; i += 4) {
+    const s1 = intAt(slots, min(i + 1, last));
+    const s2 = intAt(slots, min(i + 2, last));
+    const s3 = intAt(slots, min(i + 3, last));
+    const bound = f64x2.splat(shortlist.bound);
+    const next = measureFour<T>(shortlist.query, bound, intAt(slots, i), s1, s2, s3, count - i, shortlist.end);
+    if (next !== shortlist.end) shortlist.absorb(next);
   }
 }

@@ -158,3 +158,13 @@ export function prepareBlock(block: i32): void {
     }
   }
 }
+
+/**
+ * Has the system map fresh pages, last first, while the caller copies rows in from the front: mapping takes
+ * longer than copying. An atomic "or" with 0 cannot undo a write.
+ */
+export function touchBlock(block: i32): void {
+  for (let page = block * batch.blockSize; page < blockEnd(block); page++) {
+    atomic.or<i32>(batch.target + ((<usize>(batch.count - 1 - page)) << 12), 0);
+  }
+}

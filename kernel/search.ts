@@ -1,35 +1,35 @@
 // A batch of queries: find each one's leaf, order them by it so that neighbours in the list touch the same
 // memory, and search them a block at a time by whichever structure the index has.
 import { SKETCH_BLOCK, Structure } from "./codes";
-import { COLLECTOR_BYTES, Collector } from "./collector";
+import { SHORTLIST_BYTES, Shortlist } from "./shortlist";
 import { scanSlots, walkTree } from "./dispatch";
 import { filterScratchBytes, searchFilter } from "./filter";
 import { sketchAt, sketchRows, sketchScratchBytes } from "./sketch";
 import { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
 import { batch, blockEnd, indexed, intAt, levelAt, metric, search, setInt, sketch } from "./state";
-import { leafEdge, leafOf } from "./tree";
+import { findLeaves, leafEdge } from "./tree";
 import { STACK_BYTES } from "./tree-search";
 
 /** A scan takes the rows in stretches that stay in cache while a block's queries pass over them. */
 const STRETCH_BYTES: usize = 96 * 1024;
 
 export function searchScratchBytes(blockSize: i32): usize {
-  const collectors = <usize>blockSize * COLLECTOR_BYTES;
-  if (indexed.structure !== Structure.Filter) return collectors + STACK_BYTES;
-  return max(collectors + filterScratchBytes(blockSize), sketchScratchBytes());
+  if (indexed.structure === Structure.Tree) return SHORTLIST_BYTES + STACK_BYTES;
+  const shortlists = <usize>blockSize * SHORTLIST_BYTES;
+  if (indexed.structure === Structure.None) return shortlists;
+  return max(shortlists + filterScratchBytes(blockSize), sketchScratchBytes());
 }
 
 export function locateBlock(block: i32, scratch: usize): void {
   const end = blockEnd(block);
   const level = levelAt(0);
   for (let first = block * batch.blockSize; first < end; first += SKETCH_BLOCK) {
-    const last = min(first + SKETCH_BLOCK, end);
-    if (indexed.structure === Structure.Filter) {
-      sketchRows(batch.source, first, last - first, true, scratch);
-      for (let i = first; i < last; i++) setInt(search.homes, i, <i32>leafOf<i16>(sketchAt(level, level.queries, i)));
-    } else {
-      for (let i = first; i < last; i++)
-        setInt(search.homes, i, <i32>leafOf<f64>(batch.source + <usize>i * metric.rowBytes));
+    const count = min(SKETCH_BLOCK, end - first);
+    const homes = search.homes + ((<usize>first) << 2);
+    if (indexed.structure === Structure.Tree) findLeaves<f64>(batch.source + <usize>first * metric.rowBytes, count, homes);
+    else {
+      sketchRows(batch.source, first, count, true, scratch);
+      findLeaves<i16>(sketchAt(level, level.queries, first), count, homes);
     }
   }
 }
@@ -58,22 +58,29 @@ export function orderQueries(order: usize): void {
   search.order = order;
 }
 
-function scan(collectors: usize, count: i32): void {
+function scan(shortlists: usize, count: i32): void {
   const stretch = max(<i32>(STRETCH_BYTES / metric.rowBytes) & ~3, 4);
   for (let start = 0; start < indexed.slots; start += stretch) {
-    for (let i = 0; i < count; i++) scanSlots(Collector.at(collectors, i), start, min(start + stretch, indexed.slots));
+    for (let i = 0; i < count; i++) scanSlots(Shortlist.at(shortlists, i), start, min(start + stretch, indexed.slots));
   }
 }
 
 export function searchBlock(block: i32, scratch: usize): void {
   const first = block * batch.blockSize;
   const count = blockEnd(block) - first;
-  const rest = scratch + <usize>count * COLLECTOR_BYTES;
-  for (let i = 0; i < count; i++) Collector.at(scratch, i).open(first + i);
+  if (indexed.structure === Structure.Tree) {
+    const shortlist = Shortlist.at(scratch, 0);
+    for (let i = 0; i < count; i++) {
+      shortlist.start(first + i);
+      walkTree(shortlist, scratch + SHORTLIST_BYTES);
+      shortlist.finish();
+    }
+    return;
+  }
+  const rest = scratch + <usize>count * SHORTLIST_BYTES;
+  for (let i = 0; i < count; i++) Shortlist.at(scratch, i).start(first + i);
   if (indexed.structure === Structure.None) scan(scratch, count);
-  else if (indexed.structure === Structure.Tree)
-    for (let i = 0; i < count; i++) walkTree(Collector.at(scratch, i), rest);
   else if (sketch.norm === 2) searchFilter<SquaredNorm>(scratch, count, rest);
   else searchFilter<AbsoluteNorm>(scratch, count, rest);
-  for (let i = 0; i < count; i++) Collector.at(scratch, i).close();
+  for (let i = 0; i < count; i++) Shortlist.at(scratch, i).finish();
 }

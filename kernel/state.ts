@@ -111,10 +111,12 @@ export class Search {
   excluded: usize;
   /** u8 by row: whether it may be found. 0 for all. */
   allowed: usize;
-  /** By query: its leaf, as `leafOf` gives it. */
+  /** By query: its leaf, as `findLeaves` gives it. */
   homes: usize;
   /** The queries in the order to search them. 0 for as given. */
   order: usize;
+  /** See `ranksNeeded`. */
+  ranks: i32;
 }
 
 /** The far side of a pairwise task. */

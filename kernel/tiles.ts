@@ -3,6 +3,7 @@ import { PANEL_ROWS } from "./codes";
 import { sketchAt } from "./sketch";
 import { selfProduct } from "./sketch-norms";
 import { indexed, levelAt, setInt, sketch } from "./state";
+import { SKETCH_OFFSET, Walker } from "./walker";
 
 /** Rewrites the sketches as tiles, in place, once the tree has ordered them. */
 export function packTiles<N>(scratch: usize): void {
@@ -24,48 +25,32 @@ export function packTiles<N>(scratch: usize): void {
   }
 }
 
-/** What a tile needs of a query. Its coarsest sketch follows in memory. */
-@unmanaged
-export class TileQuery {
-  threshold: u32;
-  selfProduct: u32;
-}
+export const MOST_TILES = 32;
+/** A query's result: a byte of bits for each tile, then a u32 distance for each row. */
+export const RESULT_BYTES: usize = MOST_TILES + MOST_TILES * PANEL_ROWS * 4;
 
-const SKETCH_OFFSET: usize = 16;
-
+/** Writes a tile's distances, and a bit for each row that is within the walker's threshold. */
 // @inline
-export function sketchOf(query: TileQuery): usize {
-  return changetype<usize>(query) + SKETCH_OFFSET;
-}
-
-export function tileQueryBytes(): usize {
-  return SKETCH_OFFSET + ((<usize>levelAt(0).width) << 1);
-}
-
-/** Eight 16-bit lanes: all ones for each row of the tile that is within the query's threshold. */
-// @inline
-function passing<N>(front: v128, back: v128, selves: usize, query: usize): v128 {
+function report<N>(front: v128, back: v128, selves: usize, walker: usize, result: usize, tile: usize): void {
   const norm = changetype<N>(0);
-  const own = v128.load32_splat(query, offsetof<TileQuery>("selfProduct"));
-  const threshold = v128.load32_splat(query, offsetof<TileQuery>("threshold"));
-  return i16x8.narrow_i32x4_s(
-    i32x4.le_u(norm.distances(front, i32x4.add(v128.load(selves), own)), threshold),
-    i32x4.le_u(norm.distances(back, i32x4.add(v128.load(selves, 16), own)), threshold),
-  );
+  const own = v128.load32_splat(walker, offsetof<Walker>("selfProduct"));
+  const threshold = v128.load32_splat(walker, offsetof<Walker>("threshold"));
+  const first = norm.distances(front, i32x4.add(v128.load(selves), own));
+  const second = norm.distances(back, i32x4.add(v128.load(selves, 16), own));
+  v128.store(result + (tile << 5), first, MOST_TILES);
+  v128.store(result + (tile << 5), second, MOST_TILES + 16);
+  store<u8>(result + tile, i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.le_u(first, threshold), i32x4.le_u(second, threshold))));
 }
 
-/**
- * Tests `count` tiles from position `first` against four queries, or against `a` alone.
- * Query i gets a byte for each tile, at `masks + 32 i`, with a bit for each row that may be within its threshold.
- */
+/** Tests `count` tiles from position `first` against four walkers, or against `a` alone. */
 // @inline
-function testTiles<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: usize, four: bool, masks: usize): void {
+function testTiles<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: usize, four: bool, results: usize): void {
   const norm = changetype<N>(0);
   const level = levelAt(0);
   const bytes = (<usize>level.width) << 1;
   let column = sketchAt(level, level.rows, first);
   let selves = sketch.selfProducts + ((<usize>first) << 2);
-  for (let mask = masks; mask < masks + count; mask++, selves += PANEL_ROWS * 4) {
+  for (let tile: usize = 0; tile < <usize>count; tile++, selves += PANEL_ROWS * 4) {
     let a0 = i32x4.splat(0);
     let a1 = a0;
     let b0 = a0;
@@ -95,21 +80,19 @@ function testTiles<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: u
       column += PANEL_ROWS * 4;
       at += 4;
     } while (at < bytes);
-    store<u8>(mask, i16x8.bitmask(passing<N>(a0, a1, selves, a)));
+    report<N>(a0, a1, selves, a, results, tile);
     if (four) {
-      store<u8>(mask, i16x8.bitmask(passing<N>(b0, b1, selves, b)), 32);
-      store<u8>(mask, i16x8.bitmask(passing<N>(c0, c1, selves, c)), 64);
-      store<u8>(mask, i16x8.bitmask(passing<N>(d0, d1, selves, d)), 96);
+      report<N>(b0, b1, selves, b, results + RESULT_BYTES, tile);
+      report<N>(c0, c1, selves, c, results + 2 * RESULT_BYTES, tile);
+      report<N>(d0, d1, selves, d, results + 3 * RESULT_BYTES, tile);
     }
   }
 }
 
-export const MOST_TILES = 32;
-
-export function testFour<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: usize, masks: usize): void {
-  testTiles<N>(first, count, a, b, c, d, true, masks);
+export function testFour<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: usize, results: usize): void {
+  testTiles<N>(first, count, a, b, c, d, true, results);
 }
 
-export function testOne<N>(first: i32, count: i32, a: usize, masks: usize): void {
-  testTiles<N>(first, count, a, 0, 0, 0, false, masks);
+export function testOne<N>(first: i32, count: i32, a: usize, results: usize): void {
+  testTiles<N>(first, count, a, 0, 0, 0, false, results);
 }

@@ -1,7 +1,7 @@
 // Depth-first search of a tree of points, nearer side first.
 // A box's total is the metric's own, taken to the box's point nearest the query. Every term that uses a tree
 // grows as a value moves away from the query's, so no point in the box has a smaller total.
-import { Collector } from "./collector";
+import { Shortlist } from "./shortlist";
 import { measureRange } from "./measure";
 import { metric } from "./state";
 import { sums } from "./terms";
@@ -27,8 +27,8 @@ function boxTotals<T>(node: Node, query: usize): v128 {
   return totals;
 }
 
-export function searchTree<T>(collector: Collector, stack: usize): void {
-  const query = collector.query;
+export function searchTree<T>(shortlist: Shortlist, stack: usize): void {
+  const query = shortlist.query;
   let top = stack;
   let node = nodeAt(1);
   while (true) {
@@ -45,11 +45,11 @@ export function searchTree<T>(collector: Collector, stack: usize): void {
     }
     store<f64>(top, otherTotal);
     store<usize>(top, changetype<usize>(node) + (side ^ 1), 8);
-    top += PENDING_BYTES * <usize>!(otherTotal > collector.bound);
+    top += PENDING_BYTES * <usize>!(otherTotal > shortlist.bound);
     while (true) {
-      if (!(total > collector.bound)) {
+      if (!(total > shortlist.bound)) {
         if (changetype<usize>(node.child(side))) break;
-        measureRange<T>(collector, node.edge(side), node.edge(side + 1));
+        measureRange<T>(shortlist, node.edge(side), node.edge(side + 1));
       }
       if (top === stack) return;
       top -= PENDING_BYTES;

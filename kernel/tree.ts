@@ -238,14 +238,22 @@ export function fillTopBoxes<V>(): void {
   }
 }
 
-/** The leaf that the splits lead an item to: its node's address, plus its side. */
-export function leafOf<V>(item: usize): usize {
-  let node = nodeAt(1);
-  while (true) {
-    const side = <i32>(valueAt<V>(item, node.axis) >= node.split);
-    const child = node.child(side);
-    if (!changetype<usize>(child)) return changetype<usize>(node) + side;
-    node = child;
+/**
+ * The leaf that the splits lead each item to: its node's address, plus its side. The items go down a level at a
+ * time, together, so that their cache misses overlap.
+ */
+export function findLeaves<V>(items: usize, count: i32, leaves: usize): void {
+  const bytes = tree.itemBytes;
+  for (let i = 0; i < count; i++) setInt(leaves, i, <i32>changetype<usize>(nodeAt(1)));
+  for (let descending: usize = 1; descending; ) {
+    descending = 0;
+    for (let i = 0, item = items; i < count; i++, item += bytes) {
+      const node = changetype<Node>(<usize>(intAt(leaves, i) & ~1));
+      const side = <i32>(valueAt<V>(item, node.axis) >= node.split);
+      const child = changetype<usize>(node.child(side));
+      setInt(leaves, i, <i32>select<usize>(child, changetype<usize>(node) + side, child));
+      descending |= child;
+    }
   }
 }
 

@@ -35,6 +35,9 @@ export interface Side {
 
 const STAGING_BYTES = 2 ** 21;
 const BLOCK_BYTES = 2 ** 16;
+const PAGE_BYTES = 4096;
+const PAGES_PER_BLOCK = 256;
+const LEAST_TOUCHED_PAGES = 4096;
 /** Nanoseconds a column, where it is not that of a subtraction and a multiplication. */
 const SLOW_TERMS: Partial<Record<Term, number>> = {
   [Term.Powers]: 2,
@@ -78,13 +81,11 @@ export function sideOf(
     const chunk = isInPlace ? end - start : Math.min(end - start, Math.ceil(STAGING_BYTES / (8 * columns)));
     const top = machine.top;
     const staging = isInPlace ? target : machine.allocate(8 * columns * chunk);
-    const crew = threadsFor((end - start) * columns, threads);
+    const crew = threadsFor(5 * (end - start) * columns, threads);
     for (let first = start; first < end; first += chunk) {
       const count = Math.min(chunk, end - first);
-      machine.floats.set(
-        count === rows ? data : data.subarray(first * columns, (first + count) * columns),
-        staging / 8,
-      );
+      const values = count === rows ? data : data.subarray(first * columns, (first + count) * columns);
+      copyIn(machine, values, staging, crew);
       if (!refusal) break;
       machine.kernel.setBatch(staging, target + (first - start) * 8 * storedColumns, count, blockSize);
       runJob(machine, { task: Task.Prepare, blocks: Math.ceil(count / blockSize), threads: crew });
@@ -94,4 +95,12 @@ export function sideOf(
     machine.top = top;
   };
   return { rows, load };
+}
+
+function copyIn(machine: Machine, values: Matrix["data"], target: number, threads: number): void {
+  const copy = (): void => machine.floats.set(values, target / 8);
+  const pages = Math.floor((8 * values.length) / PAGE_BYTES);
+  if (threads === 1 || pages < LEAST_TOUCHED_PAGES) return copy();
+  machine.kernel.setBatch(0, target, pages, PAGES_PER_BLOCK);
+  runJob(machine, { task: Task.Touch, blocks: Math.ceil(pages / PAGES_PER_BLOCK), threads, meanwhile: copy });
 }

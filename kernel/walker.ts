@@ -1,0 +1,167 @@
+// A query on its way through the filter, and the rows that have passed its coarsest test.
+//
+// Finer tests are costly, and early on the thresholds are loose. So only rows that are among the k nearest by
+// coarse distance are followed up at once, which is what tightens the thresholds. The rest wait, and by the end
+// most are ruled out by the coarse distance that they were put down with.
+import { MOST_LEVELS } from "./codes";
+import { measureSlots } from "./dispatch";
+import { normWithin } from "./endings";
+import { clearRanks, insertRank, MOST_RANKS, RANKS_BYTES, rankAt } from "./ranks";
+import { Shortlist } from "./shortlist";
+import { sketchAt, thresholdOf } from "./sketch";
+import { selfProduct, sketchDistance } from "./sketch-norms";
+import { intAt, levelAt, search, setInt, sketch, tree } from "./state";
+
+/** A waiting row is its position in the tree and its coarse distance. */
+const WAITING_BYTES: usize = 8;
+const MOST_WAITING: usize = 2048;
+/** Rows followed up together, level by level, so that their cache misses overlap. */
+const MOST_CHOSEN = 32;
+/** The walker's own coarse sketch lies this far into it. */
+export const SKETCH_OFFSET: usize = 48;
+const STORAGE_BYTES: usize = RANKS_BYTES + 4 * MOST_CHOSEN + (MOST_WAITING + 256) * WAITING_BYTES;
+
+@unmanaged
+export class Walker {
+  /** By level. The finer levels' thresholds follow this one, which tiles and boxes use. */
+  threshold: u32;
+  private secondThreshold: u32;
+  private thirdThreshold: u32;
+  selfProduct: u32;
+  /** The shortlist's bound when the thresholds were last set. */
+  bound: f64;
+  shortlist: Shortlist;
+  /** Where the leaf that it searched first starts. */
+  home: i32;
+  /** The k-th smallest coarse distance so far. */
+  promising: u32;
+  /** The smallest coarse distances, then the slots being followed up, then the waiting rows. */
+  storage: usize;
+  waitingEnd: usize;
+
+  @inline get sketch(): usize {
+    return changetype<usize>(this) + SKETCH_OFFSET;
+  }
+  @inline get chosen(): usize {
+    return this.storage + RANKS_BYTES;
+  }
+  @inline get waiting(): usize {
+    return this.chosen + 4 * MOST_CHOSEN;
+  }
+}
+
+export function walkerBytes(): usize {
+  return SKETCH_OFFSET + ((<usize>levelAt(0).width) << 1);
+}
+
+/** An odd number of cache lines, so that the walkers' lists do not all fall in the same cache set. */
+export const WALKER_STORAGE_BYTES: usize = STORAGE_BYTES | 64;
+
+function coarseRanks(): i32 {
+  return search.k < MOST_RANKS ? search.k + <i32>(search.excluded !== 0) : 0;
+}
+
+function setThresholds(walker: Walker): void {
+  walker.bound = walker.shortlist.bound;
+  const reach = normWithin(walker.bound, walker.shortlist.query);
+  for (let depth = 0; depth < min(sketch.levels, MOST_LEVELS); depth++) {
+    setInt(changetype<usize>(walker), depth, thresholdOf(levelAt(depth), reach));
+  }
+}
+
+export function startWalker<N>(walker: Walker, shortlist: Shortlist, storage: usize): void {
+  const level = levelAt(0);
+  const bytes = (<usize>level.width) << 1;
+  const source = sketchAt(level, level.queries, shortlist.number);
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(walker.sketch + at, v128.load(source + at));
+  walker.selfProduct = selfProduct<N>(walker.sketch, bytes);
+  walker.shortlist = shortlist;
+  walker.promising = u32.MAX_VALUE;
+  walker.storage = storage;
+  walker.waitingEnd = walker.waiting;
+  clearRanks(storage, coarseRanks());
+  setThresholds(walker);
+}
+
+/** Takes the chosen slots through the finer levels, and measures those that pass. */
+function followUp<N>(walker: Walker, chosen: i32): void {
+  const slots = walker.chosen;
+  let count = chosen;
+  for (let depth = 1; depth < sketch.levels; depth++) {
+    const level = levelAt(depth);
+    const own = sketchAt(level, level.queries, walker.shortlist.number);
+    const threshold = <u32>intAt(changetype<usize>(walker), depth);
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const slot = intAt(slots, i);
+      setInt(slots, kept, slot);
+      kept += <i32>(sketchDistance<N>(own, sketchAt(level, level.rows, slot), (<usize>level.width) << 1) <= threshold);
+    }
+    count = kept;
+  }
+  if (count === 0) return;
+  measureSlots(walker.shortlist, slots, count);
+  if (walker.shortlist.bound < walker.bound) setThresholds(walker);
+}
+
+/** Goes through the waiting rows from `start`: follows up those within `urgent`, and drops those past the threshold. */
+export function sweep<N>(walker: Walker, start: usize, urgent: u32): void {
+  const slots = walker.chosen;
+  const end = walker.waitingEnd;
+  let kept = start;
+  for (let entry = start; entry < end; ) {
+    const threshold = walker.threshold;
+    const limit = min(urgent, threshold);
+    let chosen = 0;
+    for (; entry < end && chosen < MOST_CHOSEN; entry += WAITING_BYTES) {
+      const distance = load<u32>(entry, 4);
+      setInt(slots, chosen, load<i32>(entry));
+      chosen += <i32>(distance <= limit);
+      store<u64>(kept, load<u64>(entry));
+      kept += WAITING_BYTES * (<usize>(distance > limit) & <usize>(distance <= threshold));
+    }
+    for (let i = 0; i < chosen; i++) setInt(slots, i, intAt(tree.labels, intAt(slots, i)));
+    if (chosen > 0) followUp<N>(walker, chosen);
+  }
+  walker.waitingEnd = kept;
+}
+
+/** Takes in a tile test's result for the positions from `start` up to `end`: a bit and a distance for each. */
+// @inline
+export function receive<N>(walker: Walker, masks: usize, distances: usize, start: i32, end: i32): void {
+  const from = walker.waitingEnd;
+  let next = from;
+  let nearest = u32.MAX_VALUE;
+  for (let first = start; first < end; first += 64) {
+    let mask = load<u64>(masks + ((first - start) >> 3)) & (u64.MAX_VALUE >> (64 - min(end - first, 64)));
+    for (; mask; mask &= mask - 1, next += WAITING_BYTES) {
+      const position = first + <i32>ctz(mask);
+      const distance = <u32>intAt(distances, position - start);
+      store<i32>(next, position);
+      store<u32>(next, distance, 4);
+      nearest = min(nearest, distance);
+    }
+  }
+  walker.waitingEnd = next;
+  if (next !== from && nearest <= walker.promising) followPromising<N>(walker, from);
+  if (walker.waitingEnd > walker.waiting + MOST_WAITING * WAITING_BYTES) makeRoom<N>(walker);
+}
+
+function followPromising<N>(walker: Walker, from: usize): void {
+  const ranks = coarseRanks();
+  if (ranks > 0) {
+    for (let entry = from; entry < walker.waitingEnd; entry += WAITING_BYTES) {
+      insertRank(walker.storage, ranks, load<u32>(entry, 4));
+    }
+    walker.promising = rankAt(walker.storage, ranks - 1);
+  }
+  sweep<N>(walker, from, walker.promising);
+}
+
+function makeRoom<N>(walker: Walker): void {
+  sweep<N>(walker, walker.waiting, 0);
+  // The nearer rows go first: they are the ones that will need following up anyway.
+  for (let shift: u32 = 3; walker.waitingEnd > walker.waiting + (MOST_WAITING / 2) * WAITING_BYTES; shift++) {
+    sweep<N>(walker, walker.waiting, shift > 5 ? u32.MAX_VALUE : walker.threshold - (walker.threshold >> (shift - 1)));
+  }
+}
