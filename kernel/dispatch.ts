@@ -1,8 +1,8 @@
 // The one place where a term's code becomes its type. Everything below `perform` is compiled once for each term.
 import { Term } from "./codes";
-import { Shortlist } from "./shortlist";
 import { measureList, measureRange } from "./measure";
 import { pairsBlock } from "./pairs";
+import { Shortlist } from "./shortlist";
 import { metric } from "./state";
 import {
   Absolute,

@@ -13,7 +13,9 @@ import { receive, startWalker, sweep, WALKER_STORAGE_BYTES, Walker, walkerBytes 
 const ENTRY_BYTES: usize = 8;
 
 export function filterScratchBytes(queries: i32): usize {
-  return 4 * RESULT_BYTES + <usize>queries * (walkerBytes() + WALKER_STORAGE_BYTES + ENTRY_BYTES * 2 * (MOST_DEPTH + 1));
+  return (
+    4 * RESULT_BYTES + <usize>queries * (walkerBytes() + WALKER_STORAGE_BYTES + ENTRY_BYTES * 2 * (MOST_DEPTH + 1))
+  );
 }
 
 // @inline
@@ -34,7 +36,16 @@ function searchLeaf<N>(start: i32, end: i32, list: usize, count: i32, results: u
       const taken = count - i >= 3 ? min(count - i, 4) : 1;
       const a = addressAt(list, i);
       if (taken === 1) testOne<N>(first, tiles, a, results);
-      else testFour<N>(first, tiles, a, addressAt(list, i + 1), addressAt(list, i + 2), addressAt(list, i + taken - 1), results);
+      else
+        testFour<N>(
+          first,
+          tiles,
+          a,
+          addressAt(list, i + 1),
+          addressAt(list, i + 2),
+          addressAt(list, i + taken - 1),
+          results,
+        );
       for (let result = results; result < results + <usize>taken * RESULT_BYTES; result += RESULT_BYTES) {
         receive<N>(walkerAt(list, i++), result, result + MOST_TILES, first, last);
       }

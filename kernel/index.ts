@@ -13,9 +13,11 @@ import { packTiles } from "./tiles";
 import { fillTopBoxes, growBlock, Node, poolAt } from "./tree";
 
 export { orthonormalise } from "./axes";
+export { addCrossProducts, centerColumns, multiplyRows } from "./columns";
 export { packPanels } from "./pairs";
 export { orderQueries, searchScratchBytes } from "./search";
 export { sketchScratchBytes } from "./sketch";
+export { rowsMeasuredInTrees } from "./tree-search";
 
 export function runTask(task: Task, block: i32, thread: i32): void {
   const scratch = batch.scratch + <usize>thread * batch.scratchBytes;
@@ -69,6 +71,11 @@ export function setBatch(source: usize, target: usize, count: i32, blockSize: i3
   batch.count = count;
   batch.blockSize = blockSize;
   batch.refused = count;
+}
+
+/** Where the compiler's constant tables end, which must be below STATE_START. */
+export function tablesEnd(): usize {
+  return __data_end;
 }
 
 export function firstRefused(): i32 {

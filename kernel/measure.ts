@@ -65,7 +65,16 @@ export function measureRange<T>(shortlist: Shortlist, start: i32, end: i32): voi
     const bound = f64x2.splat(shortlist.bound);
     let next = shortlist.end;
     for (const stop = min(slot + MOST_ADDED, end); slot < stop; slot += 4) {
-      next = measureFour<T>(query, bound, slot, min(slot + 1, last), min(slot + 2, last), min(slot + 3, last), end - slot, next);
+      next = measureFour<T>(
+        query,
+        bound,
+        slot,
+        min(slot + 1, last),
+        min(slot + 2, last),
+        min(slot + 3, last),
+        end - slot,
+        next,
+      );
     }
     if (next !== shortlist.end) shortlist.absorb(next);
   }

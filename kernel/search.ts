@@ -1,9 +1,9 @@
 // A batch of queries: find each one's leaf, order them by it so that neighbours in the list touch the same
 // memory, and search them a block at a time by whichever structure the index has.
 import { SKETCH_BLOCK, Structure } from "./codes";
-import { SHORTLIST_BYTES, Shortlist } from "./shortlist";
 import { scanSlots, walkTree } from "./dispatch";
 import { filterScratchBytes, searchFilter } from "./filter";
+import { SHORTLIST_BYTES, Shortlist } from "./shortlist";
 import { sketchAt, sketchRows, sketchScratchBytes } from "./sketch";
 import { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
 import { batch, blockEnd, indexed, intAt, levelAt, metric, search, setInt, sketch } from "./state";
@@ -26,7 +26,8 @@ export function locateBlock(block: i32, scratch: usize): void {
   for (let first = block * batch.blockSize; first < end; first += SKETCH_BLOCK) {
     const count = min(SKETCH_BLOCK, end - first);
     const homes = search.homes + ((<usize>first) << 2);
-    if (indexed.structure === Structure.Tree) findLeaves<f64>(batch.source + <usize>first * metric.rowBytes, count, homes);
+    if (indexed.structure === Structure.Tree)
+      findLeaves<f64>(batch.source + <usize>first * metric.rowBytes, count, homes);
     else {
       sketchRows(batch.source, first, count, true, scratch);
       findLeaves<i16>(sketchAt(level, level.queries, first), count, homes);

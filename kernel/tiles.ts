@@ -39,12 +39,24 @@ function report<N>(front: v128, back: v128, selves: usize, walker: usize, result
   const second = norm.distances(back, i32x4.add(v128.load(selves, 16), own));
   v128.store(result + (tile << 5), first, MOST_TILES);
   v128.store(result + (tile << 5), second, MOST_TILES + 16);
-  store<u8>(result + tile, i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.le_u(first, threshold), i32x4.le_u(second, threshold))));
+  store<u8>(
+    result + tile,
+    i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.le_u(first, threshold), i32x4.le_u(second, threshold))),
+  );
 }
 
 /** Tests `count` tiles from position `first` against four walkers, or against `a` alone. */
 // @inline
-function testTiles<N>(first: i32, count: i32, a: usize, b: usize, c: usize, d: usize, four: bool, results: usize): void {
+function testTiles<N>(
+  first: i32,
+  count: i32,
+  a: usize,
+  b: usize,
+  c: usize,
+  d: usize,
+  four: bool,
+  results: usize,
+): void {
   const norm = changetype<N>(0);
   const level = levelAt(0);
   const bytes = (<usize>level.width) << 1;

@@ -1,8 +1,9 @@
 // Depth-first search of a tree of points, nearer side first.
 // A box's total is the metric's own, taken to the box's point nearest the query. Every term that uses a tree
 // grows as a value moves away from the query's, so no point in the box has a smaller total.
-import { Shortlist } from "./shortlist";
+
 import { measureRange } from "./measure";
+import { Shortlist } from "./shortlist";
 import { metric } from "./state";
 import { sums } from "./terms";
 import { MOST_DEPTH, Node, nodeAt } from "./tree";
@@ -10,6 +11,14 @@ import { MOST_DEPTH, Node, nodeAt } from "./tree";
 /** A side put off for later: its box's total, and its node's address plus the side. */
 const PENDING_BYTES: usize = 16;
 export const STACK_BYTES: usize = PENDING_BYTES * (MOST_DEPTH + 1);
+
+/** By this thread, so far: a global, unlike memory, is each thread's own. */
+let measuredRows: i64 = 0;
+
+/** For planning. */
+export function rowsMeasuredInTrees(): f64 {
+  return <f64>measuredRows;
+}
 
 // @inline
 function boxTotals<T>(node: Node, query: usize): v128 {
@@ -49,6 +58,7 @@ export function searchTree<T>(shortlist: Shortlist, stack: usize): void {
     while (true) {
       if (!(total > shortlist.bound)) {
         if (changetype<usize>(node.child(side))) break;
+        measuredRows += node.edge(side + 1) - node.edge(side);
         measureRange<T>(shortlist, node.edge(side), node.edge(side + 1));
       }
       if (top === stack) return;

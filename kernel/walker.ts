@@ -14,19 +14,20 @@ import { intAt, levelAt, search, setInt, sketch, tree } from "./state";
 
 /** A waiting row is its position in the tree and its coarse distance. */
 const WAITING_BYTES: usize = 8;
-const MOST_WAITING: usize = 2048;
+const MOST_WAITING: usize = 8192;
 /** Rows followed up together, level by level, so that their cache misses overlap. */
-const MOST_CHOSEN = 32;
+const MOST_CHOSEN = 31;
+const PREFETCHED_BYTES: usize = 1024;
 /** The walker's own coarse sketch lies this far into it. */
 export const SKETCH_OFFSET: usize = 48;
-const STORAGE_BYTES: usize = RANKS_BYTES + 4 * MOST_CHOSEN + (MOST_WAITING + 256) * WAITING_BYTES;
+const STORAGE_BYTES: usize = RANKS_BYTES + 4 * (MOST_CHOSEN + 1) + (MOST_WAITING + 256) * WAITING_BYTES;
 
 @unmanaged
 export class Walker {
   /** By level. The finer levels' thresholds follow this one, which tiles and boxes use. */
   threshold: u32;
-  private secondThreshold: u32;
-  private thirdThreshold: u32;
+  secondThreshold: u32;
+  thirdThreshold: u32;
   selfProduct: u32;
   /** The shortlist's bound when the thresholds were last set. */
   bound: f64;
@@ -46,7 +47,7 @@ export class Walker {
     return this.storage + RANKS_BYTES;
   }
   @inline get waiting(): usize {
-    return this.chosen + 4 * MOST_CHOSEN;
+    return this.chosen + 4 * (MOST_CHOSEN + 1);
   }
 }
 
@@ -83,6 +84,16 @@ export function startWalker<N>(walker: Walker, shortlist: Shortlist, storage: us
   setThresholds(walker);
 }
 
+/** WebAssembly has no prefetch. Reading a word of each cache line, with nothing waiting on it, does as well. */
+function prefetch(rows: usize, rowBytes: usize, slots: usize, count: i32): void {
+  let sink: u32 = 0;
+  for (let at: usize = 0; at < min(rowBytes, PREFETCHED_BYTES); at += 64) {
+    for (let i = 0; i < count; i++) sink ^= load<u32>(rows + <usize>intAt(slots, i) * rowBytes + at);
+  }
+  // Stored past the slots, so that the reads are not optimised away.
+  setInt(slots, count, sink);
+}
+
 /** Takes the chosen slots through the finer levels, and measures those that pass. */
 function followUp<N>(walker: Walker, chosen: i32): void {
   const slots = walker.chosen;
@@ -92,6 +103,7 @@ function followUp<N>(walker: Walker, chosen: i32): void {
     const own = sketchAt(level, level.queries, walker.shortlist.number);
     const threshold = <u32>intAt(changetype<usize>(walker), depth);
     let kept = 0;
+    prefetch(level.rows, (<usize>level.width) << 1, slots, count);
     for (let i = 0; i < count; i++) {
       const slot = intAt(slots, i);
       setInt(slots, kept, slot);

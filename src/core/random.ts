@@ -14,8 +14,11 @@ export function seededRandom(seed: number): Random {
 
 /** 0, 1, …, count − 1. */
 export function sequence(count: number): Int32Array {
-  const numbers = new Int32Array(count);
-  for (let i = 0; i < count; i++) numbers[i] = i;
+  return fillSequence(new Int32Array(count));
+}
+
+export function fillSequence(numbers: Int32Array): Int32Array {
+  for (let i = 0; i < numbers.length; i++) numbers[i] = i;
   return numbers;
 }
 

@@ -100,7 +100,9 @@ export function sideOf(
 function copyIn(machine: Machine, values: Matrix["data"], target: number, threads: number): void {
   const copy = (): void => machine.floats.set(values, target / 8);
   const pages = Math.floor((8 * values.length) / PAGE_BYTES);
-  if (threads === 1 || pages < LEAST_TOUCHED_PAGES) return copy();
-  machine.kernel.setBatch(0, target, pages, PAGES_PER_BLOCK);
-  runJob(machine, { task: Task.Touch, blocks: Math.ceil(pages / PAGES_PER_BLOCK), threads, meanwhile: copy });
+  if (threads === 1 || pages < LEAST_TOUCHED_PAGES) copy();
+  else {
+    machine.kernel.setBatch(0, target, pages, PAGES_PER_BLOCK);
+    runJob(machine, { task: Task.Touch, blocks: Math.ceil(pages / PAGES_PER_BLOCK), threads, meanwhile: copy });
+  }
 }

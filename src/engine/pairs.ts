@@ -78,6 +78,23 @@ export function measurePairs({ formula, near, far, upperOnly, take, threads: lim
   onProgress?.(total, total);
 }
 
+/** The distance between the two rows of `pair`. */
+export function measurePair(formula: Formula, pair: Side): number {
+  return withMachine((machine) => {
+    const { kernel } = machine;
+    const rowBytes = 8 * formula.storedColumns;
+    installFormula(machine, formula);
+    const rows = machine.allocate(2 * rowBytes);
+    const target = machine.allocate(8 * PANEL_ROWS);
+    pair.load(machine, 0, 2, rows);
+    kernel.setFarRows(rows + rowBytes, 1, machine.allocate(PANEL_ROWS * rowBytes));
+    kernel.setBatch(rows, target, 1, 1);
+    kernel.setDiagonal(0);
+    kernel.runTask(Task.Pairs, 0, 0);
+    return machine.floats[target / 8];
+  });
+}
+
 /** Copies a patch to its place in a full matrix. */
 export function placePatch(patch: Patch, data: Float64Array, width: number): void {
   const { values, stride, firstRow, rows, firstColumn, columns } = patch;

@@ -11,17 +11,20 @@ import {
 import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
 import { counted } from "../core/words.js";
 import { sideOf } from "../engine/formula.js";
-import { copyRun, measurePairs, type Patch, placePatch } from "../engine/pairs.js";
+import { copyRun, measurePair, measurePairs, type Patch, placePatch } from "../engine/pairs.js";
 import { acceptsGaps, estimatedSetting, metricSpec, spaceFor } from "./catalog.js";
-import { rowSource } from "./space.js";
-import type { Metric } from "./types.js";
+import { rowSource, type Space } from "./space.js";
+import type { DistanceFunction, Metric, MetricSpec } from "./types.js";
 
 const SMALLER =
   "Use NeighborIndex for the nearest rows, cdist on a few rows at a time, or `nearkin distances`, which streams.";
 
-/** The distance between two rows. The default metric is "euclidean". */
-export function distance(a: ArrayLike<number>, b: ArrayLike<number>, metric?: Metric): number {
-  const spec = metricSpec(metric);
+/** `distance` is called in loops, and making a space takes longer than measuring a pair. */
+let last: { metric: Metric | undefined; columns: number; space: Space } | undefined;
+
+function spaceForPair(metric: Metric | undefined, spec: MetricSpec | DistanceFunction, pair: Matrix): Space {
+  const isUnchanged = typeof metric !== "object" && last?.metric === metric && last?.columns === pair.columns;
+  if (last && isUnchanged && (last.space.admits?.(pair) ?? true)) return last.space;
   const setting = estimatedSetting(spec);
   if (setting !== undefined) {
     throw new NearkinError(
@@ -29,15 +32,16 @@ export function distance(a: ArrayLike<number>, b: ArrayLike<number>, metric?: Me
       `The metric ${spec.name} cannot estimate its ${setting} from one pair. Give { name: "${spec.name}", ${setting}: … }, or use pdist, cdist or NeighborIndex on the whole table.`,
     );
   }
+  last = { metric, columns: pair.columns, space: spaceFor(spec, pair, "the pair") };
+  return last.space;
+}
+
+/** The distance between two rows. The default metric is "euclidean". */
+export function distance(a: ArrayLike<number>, b: ArrayLike<number>, metric?: Metric): number {
+  const spec = metricSpec(metric);
   const pair = toUncheckedMatrix([a, b], "the pair", { gaps: acceptsGaps(spec) });
-  const space = spaceFor(spec, pair, "the pair");
-  const side = sideOf(space, rowSource(space, pair, "the pair"), 1);
-  let result = 0;
-  const take = ({ values }: Patch): void => {
-    result = values[1];
-  };
-  measurePairs({ formula: space, near: side, far: side, upperOnly: true, take, threads: 1 });
-  return result;
+  const space = spaceForPair(metric, spec, pair);
+  return measurePair(space, sideOf(space, rowSource(space, pair, "the pair"), 1));
 }
 
 /** The distance between every two rows, in SciPy's condensed order: (0, 1), (0, 2), …, (1, 2), … */

@@ -1,10 +1,11 @@
 // Builds what a plan asks for in a shard's machine: a tree of points, or sketches and a tree of those.
 import type { Float64Matrix } from "../core/matrix.js";
+import { fillSequence } from "../core/random.js";
 import { PANEL_ROWS, SKETCH_BLOCK, Task } from "../engine/codes.generated.js";
 import { aligned, type Machine } from "../engine/machine.js";
 import { runJob, threadsFor } from "../engine/threads.js";
 
-const POINTS_PER_LEAF = 24;
+const POINTS_PER_LEAF = 30;
 const SKETCHES_PER_LEAF = 128;
 const SUBTREES_PER_THREAD = 8;
 
@@ -62,7 +63,7 @@ export function buildFilter(machine: Machine, points: Points, plan: SketchPlan, 
   const { count } = points;
   const [coarsest] = sketchPoints(machine, points, plan, threads);
   const slots = machine.allocate(4 * count);
-  for (let slot = 0; slot < count; slot++) machine.ints[slots / 4 + slot] = slot;
+  fillSequence(machine.intsAt(slots, count));
   const sketches = { address: coarsest, count, rowBytes: 2 * plan.levels[0].width };
   growTree(machine, sketches, slots, boxWidth(plan.levels[0]), SKETCHES_PER_LEAF, threads);
 }

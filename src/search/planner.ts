@@ -1,0 +1,124 @@
+// Decides when a shard is worth a structure, and which: a tree while it skips nearly everything, the filter
+// where sketches discard enough, and otherwise whichever of tree and scan is left.
+import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import { sampleRows, seededRandom } from "../core/random.js";
+import { Structure, Term } from "../engine/codes.generated.js";
+import { pairCost, sideOf } from "../engine/formula.js";
+import type { Machine } from "../engine/machine.js";
+import type { Space } from "../metrics/space.js";
+import { type Layout, searchBatches } from "./batches.js";
+import { buildFilter, buildTree, treeCost } from "./build.js";
+import { leastFilterCost, planFilter } from "./filter-plan.js";
+
+const LEAST_TREE_ROWS = 48;
+const LEAST_FILTER_ROWS = 400;
+/** Up to this many columns a tree always wins. Beyond the second number it is not tried. */
+const TREE_COLUMNS = 4;
+const MOST_TREE_COLUMNS = 32;
+const TREE_PROBES = 32;
+/** A filter planned for fewer queries than this is planned again after many times more. */
+const AMPLE_QUERIES = 4000;
+const REPLAN_FACTOR = 16;
+
+/** A shard's rows in its machine, which has nothing above them. */
+export interface Site {
+  machine: Machine;
+  space: Space;
+  slots: number;
+  address: number;
+  firstRows: number;
+  /** Tells the kernel which structure the shard has. */
+  describe(structure: Structure): void;
+}
+
+export interface Demand {
+  queries: number;
+  k: number;
+  threads: number | undefined;
+}
+
+export function scanLayout(space: Space, slots: number): Layout {
+  const rowBytes = 8 * space.storedColumns;
+  return { structure: Structure.None, rowBytes, slots, widths: [], queryCost: slots * pairCost(space) };
+}
+
+function allowsTree({ hasBoxes, measuredColumns }: Space, slots: number): boolean {
+  return hasBoxes && measuredColumns <= MOST_TREE_COLUMNS && slots >= LEAST_TREE_ROWS;
+}
+
+function allowsFilter({ norm, hasBoxes, measuredColumns, term }: Space, slots: number): boolean {
+  const isNarrow = term === Term.Bits ? measuredColumns === 1 : hasBoxes && measuredColumns <= TREE_COLUMNS;
+  return norm > 0 && slots >= LEAST_FILTER_ROWS && !isNarrow;
+}
+
+/** After this many queries, scanning has cost as much as a structure would. */
+export function queriesBeforePlanning(space: Space, rows: number): number {
+  if (rows < LEAST_TREE_ROWS) return Number.POSITIVE_INFINITY;
+  const { storedColumns } = space;
+  const cost = allowsFilter(space, rows)
+    ? leastFilterCost(rows, storedColumns)
+    : 1.5 * treeCost(rows, 8 * storedColumns);
+  return cost / (rows * pairCost(space));
+}
+
+/** Builds the best structure, and says after how many queries to think again. */
+export function buildBest(site: Site, demand: Demand): { layout: Layout; planAt: number } {
+  const { machine, space, slots } = site;
+  const scan = scanLayout(space, slots);
+  const bare = machine.top;
+  const settled = Number.POSITIVE_INFINITY;
+  if (!allowsFilter(space, slots))
+    return { layout: allowsTree(space, slots) ? withTree(site, demand) : scan, planAt: settled };
+
+  // Real tables often vary in far fewer ways than they have columns. The only sure way to tell is to try.
+  const filterOverhead = 2500 + 250 * demand.k;
+  if (allowsTree(space, slots) && demand.queries * filterOverhead > 2 * treeCost(slots, scan.rowBytes)) {
+    const layout = withTree(site, demand);
+    if (layout.queryCost < filterOverhead) return { layout, planAt: settled };
+    machine.top = bare;
+  }
+  const planAt = demand.queries < AMPLE_QUERIES ? REPLAN_FACTOR * demand.queries : settled;
+  const filter = planFilter({ space, points: pointsOf(site), ...demand });
+  if (filter && filter.queryCost < 0.6 * scan.queryCost) {
+    site.describe(Structure.Filter);
+    buildFilter(machine, { address: site.address, count: slots, rowBytes: scan.rowBytes }, filter, demand.threads);
+    const widths = filter.levels.map(({ width }) => width);
+    return { layout: { ...scan, structure: Structure.Filter, widths, queryCost: filter.queryCost }, planAt };
+  }
+  return { layout: allowsTree(space, slots) ? withTree(site, demand) : scan, planAt };
+}
+
+export function pointsOf({ machine, space, address, slots }: Site): Float64Matrix {
+  return { data: machine.floatsAt(address, slots * space.storedColumns), rows: slots, columns: space.storedColumns };
+}
+
+function withTree(site: Site, { k, threads }: Demand): Layout {
+  const { machine, space, slots } = site;
+  const layout = { ...scanLayout(space, slots), structure: Structure.Tree };
+  site.describe(Structure.Tree);
+  buildTree(
+    machine,
+    { address: site.address, count: slots, rowBytes: layout.rowBytes },
+    site.firstRows,
+    space.measuredColumns,
+    threads,
+  );
+  const measured = space.measuredColumns <= TREE_COLUMNS ? Math.min(slots, 100) : rowsMeasured(site, layout, k);
+  // Boxes and missed guesses cost about as much again as the rows.
+  return { ...layout, queryCost: 200 + 2 * measured * pairCost(space) };
+}
+
+/** By the average query, judged from a few of the rows. */
+function rowsMeasured(site: Site, layout: Layout, k: number): number {
+  const { machine, space, slots } = site;
+  const queries = sideOf(
+    space,
+    { matrix: takeRows(pointsOf(site), sampleRows(slots, TREE_PROBES, seededRandom(1))) },
+    1,
+  );
+  const before = machine.kernel.rowsMeasuredInTrees();
+  // Each probe finds itself too.
+  const goal = { k: k + 1, radius: Number.POSITIVE_INFINITY, tieFactor: 0 };
+  searchBatches({ machine, layout, queries, goal, threads: 1 }, 2 * goal.k, undefined, () => {});
+  return (machine.kernel.rowsMeasuredInTrees() - before) / queries.rows;
+}
