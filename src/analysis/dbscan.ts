@@ -14,8 +14,9 @@ import { TIE_TOLERANCE } from "../search/ties.js";
 import type { Points } from "./points.js";
 
 export const NOISE = -1;
-/** How many of its nearest points, itself included, each point keeps. */
-const LINKS = 8;
+/** How many of its nearest points each point keeps. */
+const LEAST_LINKS = 6;
+const MOST_LINKS = 24;
 const RESULTS_A_BLOCK = 2 ** 21;
 
 export interface DensityOptions extends WorkOptions {
@@ -41,7 +42,7 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
       for (let at = end - width; at < end && lengths[at] <= radius; at++) {
         if (coreDistances[links[at]] <= radius) components.join(point, links[at]);
       }
-    } else if (width > 1 && lengths[end - width + 1] <= radius) edges.push(point);
+    } else if (lengths[end - width] <= radius) edges.push(point);
   }
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
@@ -64,7 +65,7 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
 interface Survey {
   /** The least radius at which each point has minRows rows within reach, its own included. */
   coreDistances: Float64Array;
-  /** Each point's `width` nearest points, and their distances. */
+  /** Each point's `width` nearest other points, and their distances. */
   links: Int32Array;
   lengths: Float64Array;
   width: number;
@@ -73,28 +74,29 @@ interface Survey {
 function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgress }: DensityOptions): Survey {
   const { rows } = matrix;
   const index = new NeighborIndex(matrix, { metric, threads });
-  const width = Math.min(LINKS, rows);
-  const k = Math.min(Math.max(width, minRows), rows);
+  const deep = minRows > MOST_LINKS;
+  const width = Math.min(deep ? LEAST_LINKS : Math.max(LEAST_LINKS, minRows - 1), rows - 1);
+  const { indices: links, distances: lengths } =
+    width > 0
+      ? index.searchSelf({ k: width, onProgress })
+      : { indices: new Int32Array(0), distances: new Float64Array(0) };
   const coreDistances = new Float64Array(rows);
-  const links = new Int32Array(rows * width);
-  const lengths = new Float64Array(rows * width);
-  const size = Math.ceil(RESULTS_A_BLOCK / k);
-  for (let start = 0; start < rows; start += size) {
+  const reach = (wanted: number, indices: Int32Array, distances: Float64Array, start: number, k: number): number => {
+    let left = wanted;
+    let at = start;
+    while (left > 0 && at < start + k) left -= weights[indices[at++]];
+    return left > 0 ? Number.NaN : at > start ? distances[at - 1] : 0;
+  };
+  for (let point = 0; point < rows && !deep; point++) {
+    coreDistances[point] = reach(minRows - weights[point], links, lengths, point * width, width);
+  }
+  // Lists as long as a large minRows are held one block at a time.
+  const k = Math.min(minRows, rows);
+  for (let start = 0, size = Math.ceil(RESULTS_A_BLOCK / k); start < rows && deep; start += size) {
     const block = sliceRows(matrix, start, start + size);
-    const { indices, distances } = index.search(block, {
-      k,
-      onProgress: onProgress && ((done, total) => onProgress(start + Math.floor((done / total) * block.rows), rows)),
-    });
-    for (let i = 0, point = start; i < block.rows; i++, point++) {
-      let at = i * k;
-      let wanted = minRows;
-      while (wanted > 0 && at < (i + 1) * k) wanted -= weights[indices[at++]];
-      coreDistances[point] = wanted > 0 ? Number.NaN : distances[at - 1];
-      for (let j = 0; j < width; j++) {
-        links[point * width + j] = indices[i * k + j];
-        lengths[point * width + j] = distances[i * k + j];
-      }
-    }
+    const { indices, distances } = index.search(block, { k });
+    for (let i = 0; i < block.rows; i++) coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
+    onProgress?.(start + block.rows, rows);
   }
   return { coreDistances, links, lengths, width };
 }

@@ -90,7 +90,12 @@ describe("DBSCAN", () => {
   });
 
   test("joins tight clumps exactly as a flood fill does", () => {
-    const settings = [fc.nat(), fc.constantFrom(0, 0.01, 0.3), fc.constantFrom(0.5, 1.2, 2), fc.constantFrom(1, 5, 25)];
+    const settings = [
+      fc.nat(),
+      fc.constantFrom(0, 0.01, 0.3),
+      fc.constantFrom(0.5, 1.2, 2),
+      fc.constantFrom(1, 5, 14, 25),
+    ];
     fc.assert(
       fc.property(...settings, (seed, spread, radius, minRows) => {
         const rows = [
