@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { penguins } from "../../src/data/penguins.js";
 import { fitClassifier, fitRegressor } from "../../src/index.js";
@@ -46,6 +47,32 @@ describe("landscape", () => {
       [...x.values].map((across) => ({ ...others, [axes.x]: across, [axes.y]: upward })),
     );
     expect(predictions).toEqual(model.predict(points));
+  });
+
+  it("agrees with predict at every point, though it settles whole blocks at once", () => {
+    const settings = fc.record({
+      k: fc.integer({ min: 1, max: 8 }),
+      metric: fc.constantFrom("euclidean", "manhattan", "chebyshev", "seuclidean", "mahalanobis", "sqeuclidean"),
+      scale: fc.constantFrom("none", "standard", "zca"),
+      weights: fc.constantFrom("uniform", "distance"),
+      ties: fc.constantFrom("share", "first"),
+    });
+    const small = fc.integer({ min: 0, max: 9 });
+    const cells = fc.array(fc.tuple(small, small, small), { minLength: 10, maxLength: 60, size: "max" });
+    fc.assert(
+      fc.property(settings, cells, (options, cells) => {
+        const rows = cells.map(([a, b, odd]) => ({
+          a,
+          b: 5 * b + 9 * a,
+          kind: odd === 0 ? "odd" : a < 5 ? "left" : "right",
+        }));
+        const model = fitClassifier(rows, { target: "kind", features: ["a", "b"], ...options });
+        const { x, y, predictions } = landscape(model, rows, { xRange: [-1, 10], yRange: [-5, 130], step: [0.125, 1] });
+        const points = [...y.values].flatMap((b) => [...x.values].map((a) => [a, b]));
+        expect(model.predict(points).findIndex((label, i) => label !== predictions[i])).toBe(-1);
+      }),
+      { seed: 1, numRuns: 40 },
+    );
   });
 
   it("stays off negative amounts and within the poles", () => {
