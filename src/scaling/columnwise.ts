@@ -1,7 +1,7 @@
 import quickselect from "quickselect";
 import { NearkinError } from "../core/errors.js";
 import { createMatrix, type Float64Matrix, type Matrix, type Rows, toMatrix } from "../core/matrix.js";
-import { columnMoments, columnRanges, isConstant, type Moments, type Ranges } from "./moments.js";
+import { isConstant, type Moments, type Ranges } from "./moments.js";
 
 export const COLUMNWISE_METHODS = ["standard", "minmax", "robust"] as const;
 export type ColumnwiseMethod = (typeof COLUMNWISE_METHODS)[number];
@@ -13,15 +13,14 @@ export interface ColumnScaling {
 }
 
 /** NaN is skipped. */
-export function fitColumns(matrix: Matrix, method: ColumnwiseMethod): ColumnScaling {
-  if (method === "standard") return standardScaling(columnMoments(matrix));
-  return method === "minmax" ? rangeScaling(columnRanges(matrix)) : quartileScaling(matrix);
+export function fitColumns(matrix: Matrix, method: ColumnwiseMethod, moments: Moments): ColumnScaling {
+  if (method === "standard") return standardScaling(moments);
+  return method === "minmax" ? rangeScaling(moments) : quartileScaling(matrix);
 }
 
 function standardScaling(moments: Moments): ColumnScaling {
   checkRanges(moments);
-  const { means, deviations, counts } = moments;
-  return { center: means, scale: deviations.map((deviation, j) => deviation * Math.sqrt(1 - 1 / counts[j]) || 1) };
+  return { center: moments.means, scale: moments.populationDeviations.map((deviation) => deviation || 1) };
 }
 
 function rangeScaling(ranges: Ranges): ColumnScaling {

@@ -1,4 +1,7 @@
-import type { Matrix } from "../core/matrix.js";
+import { type Float64Matrix, type Matrix, takeRows } from "../core/matrix.js";
+import { sampleRows, seededRandom } from "../core/random.js";
+import { type ColumnSums, type Shift, sumColumnPairs, sumColumns } from "../engine/columns.js";
+import { mapEntries } from "./algebra.js";
 
 /** NaN is skipped. A column with no value has 0 throughout. */
 export interface Ranges {
@@ -14,55 +17,38 @@ export interface Moments extends Ranges {
   variances: Float64Array;
   /** The variances' square roots. They stay in range where a variance overflows or underflows. */
   deviations: Float64Array;
+  /** The same, but divided by n. */
+  populationDeviations: Float64Array;
 }
 
-/** Columns are walked a block at a time, which keeps the rows in cache, the sums in registers and rounding small. */
-const BLOCK_ROWS = 128;
+export interface JointMoments extends Moments {
+  /** 0 throughout a constant column's row and column. It means nothing if the matrix holds NaN. */
+  correlations: Float64Matrix;
+}
+
+const SAMPLE_ROWS = 256;
+/** One pass may only find the right factors, and the next the right centres. */
+const MOST_PASSES = 3;
 
 export function columnRanges(matrix: Matrix): Ranges {
-  return survey(matrix);
+  return rangesOf(sumColumns(matrix, noShift(matrix)));
 }
 
 export function columnMoments(matrix: Matrix): Moments {
-  const { data, rows, columns } = matrix;
-  const { minima, maxima, counts, means } = survey(matrix);
-  // Exact powers of two that bring each column near 1, so that no square overflows or underflows.
-  const factors = maxima.map((maximum, column) => {
-    const exponent = Math.round(Math.log2(Math.max(maximum, -minima[column])));
-    return 2 ** -Math.max(-1000, Math.min(1000, exponent));
-  });
-  const sums = new Float64Array(columns);
-  const squares = new Float64Array(columns);
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const end = Math.min(start + BLOCK_ROWS, rows) * columns;
-    for (let column = 0; column < columns; column++) {
-      const factor = factors[column];
-      const mean = means[column] * factor;
-      let sum = 0;
-      let square = 0;
-      for (let at = start * columns + column; at < end; at += columns) {
-        const difference = data[at] * factor - mean;
-        if (Number.isNaN(difference)) continue;
-        sum += difference;
-        square += difference * difference;
-      }
-      sums[column] += sum;
-      squares[column] += square;
-    }
-  }
+  return momentsOf(...centeredSums(matrix, sumColumns));
+}
 
-  const variances = new Float64Array(columns);
-  const deviations = new Float64Array(columns);
-  for (let column = 0; column < columns; column++) {
-    if (isConstant(minima[column], maxima[column])) continue;
-    // What the differences sum to is the first pass's rounding error, which corrects both moments.
-    const error = sums[column] / counts[column];
-    const variance = Math.max(0, squares[column] - error * sums[column]) / (counts[column] - 1);
-    means[column] += error / factors[column];
-    variances[column] = variance / factors[column] / factors[column];
-    deviations[column] = Math.sqrt(variance) / factors[column];
-  }
-  return { minima, maxima, counts, means, variances, deviations };
+export function jointMoments(matrix: Matrix): JointMoments {
+  const [found, shift] = centeredSums(matrix, sumColumnPairs);
+  const moments = momentsOf(found, shift);
+  const { sums, products } = found;
+  const centered = (i: number, j: number): number =>
+    products.data[i * matrix.columns + j] - (sums[i] * sums[j]) / matrix.rows;
+  const sizes = moments.deviations.map((deviation, j) => deviation && Math.sqrt(centered(j, j)));
+  return {
+    ...moments,
+    correlations: mapEntries(products, (_, i, j) => sizes[i] && sizes[j] && centered(i, j) / (sizes[i] * sizes[j])),
+  };
 }
 
 /** 0.3 beside 0.1 + 0.2 counts as constant: scaling that up would turn rounding into a feature. */
@@ -70,35 +56,63 @@ export function isConstant(minimum: number, maximum: number): boolean {
   return maximum - minimum <= Math.min(0.5, 2 * Number.EPSILON * Math.abs(maximum));
 }
 
-function survey({ data, rows, columns }: Matrix): Ranges & Pick<Moments, "counts" | "means"> {
-  const minima = new Float64Array(columns).fill(Number.POSITIVE_INFINITY);
-  const maxima = new Float64Array(columns).fill(Number.NEGATIVE_INFINITY);
-  const counts = new Float64Array(columns).fill(rows);
-  const means = new Float64Array(columns);
-  // Summing shares of the values, not the values, cannot overflow.
-  const share = 1 / rows;
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const end = Math.min(start + BLOCK_ROWS, rows) * columns;
-    for (let column = 0; column < columns; column++) {
-      let minimum = minima[column];
-      let maximum = maxima[column];
-      let sum = 0;
-      for (let at = start * columns + column; at < end; at += columns) {
-        const value = data[at];
-        if (value < minimum) minimum = value;
-        if (value > maximum) maximum = value;
-        if (Number.isNaN(value)) counts[column]--;
-        else sum += value * share;
-      }
-      minima[column] = minimum;
-      maxima[column] = maximum;
-      means[column] += sum;
-    }
+/**
+ * Sums of squares are accurate when taken about a point within a deviation of the mean, and at a size that neither
+ * overflows nor underflows. A sample nearly always tells both, so that one pass over the rows is enough.
+ */
+function centeredSums<Sums extends ColumnSums>(
+  matrix: Matrix,
+  sum: (matrix: Matrix, shift: Shift) => Sums,
+): [Sums, Shift] {
+  const sample =
+    matrix.rows > SAMPLE_ROWS ? takeRows(matrix, sampleRows(matrix.rows, SAMPLE_ROWS, seededRandom(1))) : matrix;
+  let shift = betterShift(sumColumns(sample, noShift(matrix)), noShift(matrix));
+  for (let pass = 1; ; pass++) {
+    const found = sum(matrix, shift);
+    const { minima, maxima, counts, sums, squares } = found;
+    const better = betterShift(found, shift);
+    const isAccurate = (factor: number, j: number): boolean =>
+      isConstant(minima[j], maxima[j]) ||
+      (factor === better.factors[j] && sums[j] ** 2 <= (counts[j] * squares[j]) / 2);
+    if (pass === MOST_PASSES || shift.factors.every(isAccurate)) return [found, shift];
+    shift = better;
   }
-  for (let column = 0; column < columns; column++) {
-    if (counts[column] === 0) minima[column] = maxima[column] = 0;
-    // Held within the range, a constant column's mean is that constant exactly.
-    else means[column] = Math.max(minima[column], Math.min(maxima[column], means[column] * (rows / counts[column])));
-  }
-  return { minima, maxima, counts, means };
+}
+
+function noShift({ columns }: Matrix): Shift {
+  return { factors: new Float64Array(columns).fill(1), centers: new Float64Array(columns) };
+}
+
+/** The factors are powers of two, which round nothing. They are 1 for sizes from 1e-60 to 1e60. */
+function betterShift(found: ColumnSums, shift: Shift): Shift {
+  const { minima, maxima, means } = momentsOf(found, shift);
+  const factors = maxima.map((maximum, j) => {
+    const steps = Math.round(Math.log2(Math.max(maximum, -minima[j]) || 1) / 400);
+    return 2 ** (-400 * Math.max(-2, Math.min(2, steps)));
+  });
+  return { factors, centers: means.map((mean, j) => mean * factors[j]) };
+}
+
+function momentsOf(found: ColumnSums, { factors, centers }: Shift): Moments {
+  const { counts, sums, squares } = found;
+  const { minima, maxima } = rangesOf(found);
+  // Held within the range, a constant column's mean is that constant exactly.
+  const means = sums.map((sum, j) =>
+    Math.max(minima[j], Math.min(maxima[j], (centers[j] + sum / counts[j]) / factors[j] || 0)),
+  );
+  const scatters = squares.map((square, j) =>
+    isConstant(minima[j], maxima[j]) ? 0 : Math.max(0, square - sums[j] ** 2 / counts[j]),
+  );
+  const variances = scatters.map((scatter, j) => scatter && scatter / (counts[j] - 1) / factors[j] / factors[j]);
+  const [populationDeviations, deviations] = [0, 1].map((lost) =>
+    scatters.map((scatter, j) => scatter && Math.sqrt(scatter / (counts[j] - lost)) / factors[j]),
+  );
+  return { minima, maxima, counts, means, variances, deviations, populationDeviations };
+}
+
+function rangesOf({ minima, maxima, counts }: ColumnSums): Ranges {
+  return {
+    minima: minima.map((minimum, j) => counts[j] && minimum),
+    maxima: maxima.map((maximum, j) => counts[j] && maximum),
+  };
 }

@@ -1,7 +1,17 @@
 import { NearkinError } from "../core/errors.js";
-import { type Float64Matrix, type Matrix, type Rows, rowOf, takeRows, toMatrix } from "../core/matrix.js";
+import {
+  checkValues,
+  type Float64Matrix,
+  type Matrix,
+  type Rows,
+  rowOf,
+  takeRows,
+  toMatrix,
+  toUncheckedMatrix,
+} from "../core/matrix.js";
 import { checkChoice } from "../core/options.js";
 import { sequence } from "../core/random.js";
+import { projectNarrow } from "../engine/columns.js";
 import { project } from "../engine/products.js";
 import { transpose } from "./algebra.js";
 import {
@@ -13,6 +23,8 @@ import {
   unscaleColumns,
 } from "./columnwise.js";
 import { listRows } from "./eigen.js";
+import { columnMoments, type Moments } from "./moments.js";
+import { momentsForSpectrum } from "./spectrum.js";
 import { type FittedWhitening, fitWhitening, WHITENING_METHODS, type WhiteningMethod } from "./whitening.js";
 
 export const SCALE_METHODS = [...COLUMNWISE_METHODS, ...WHITENING_METHODS] as const;
@@ -33,19 +45,36 @@ export interface Scaler {
   inverseTransform(rows: Rows): Float64Matrix;
   /** What `restoreScaler` takes. */
   toJSON(): ScalerState;
-  /** @internal In place and unchecked. NaN stays NaN, but under a whitening it spreads through its row. */
+  /** @internal In place. NaN stays NaN, but under a whitening it spreads through its row. */
   apply(matrix: Float64Matrix): void;
 }
 
+/** Up to this width, moving rows about costs more than multiplying them. */
+const NARROW_COLUMNS = 64;
+
 export function fitScaler(rows: Rows, method: ScaleMethod = "standard"): Scaler {
   checkChoice(method, SCALE_METHODS, "scaling method");
-  return fitMatrixScaler(toMatrix(rows, "the rows"), method);
+  return fitMatrixScaler(toUncheckedMatrix(rows, "the rows"), method, false);
 }
 
-/** NaN is a gap. A column-wise method skips the gaps, and a whitening skips the rows that have one. */
-export function fitMatrixScaler(matrix: Matrix, method: ScaleMethod): Scaler {
-  if (isColumnwise(method)) return columnScaler(method, fitColumns(matrix, method));
-  return whiteningScaler(method, fitWhitening(completeRows(matrix), method));
+/** With `gaps`, NaN is a gap. A column-wise method skips the gaps, and a whitening skips the rows that have one. */
+export function fitMatrixScaler(matrix: Matrix, method: ScaleMethod, gaps = true): Scaler {
+  const moments = isColumnwise(method) ? columnMoments(matrix) : momentsForSpectrum(matrix);
+  const isWhole = allFinite(moments, matrix);
+  if (!isWhole) checkValues(matrix, "the rows", { gaps });
+  if (isColumnwise(method)) return columnScaler(method, fitColumns(matrix, method, moments));
+  return whiteningScaler(
+    method,
+    isWhole ? fitWhitening(matrix, method, moments) : fitWhitening(completeRows(matrix), method),
+  );
+}
+
+/** Saves a pass over the values. */
+function allFinite(
+  { counts, minima, maxima }: Pick<Moments, "counts" | "minima" | "maxima">,
+  { rows }: Matrix,
+): boolean {
+  return counts.every((count, j) => count === rows && Number.isFinite(minima[j]) && Number.isFinite(maxima[j]));
 }
 
 export function isColumnwise(method: ScaleMethod): method is ColumnwiseMethod {
@@ -86,14 +115,20 @@ function columnScaler(method: ColumnwiseMethod, scaling: ColumnScaling): Scaler 
 
 function whiteningScaler(method: WhiteningMethod, { center, forward, backward, layout }: FittedWhitening): Scaler {
   const columns = center.length;
-  const whiten = (matrix: Matrix): Float64Matrix => {
+  const whiten = (matrix: Matrix, gaps: boolean): Float64Matrix => {
+    if (!layout && columns <= NARROW_COLUMNS) {
+      const [white, sums] = projectNarrow(matrix, forward, center);
+      if (!allFinite(sums, matrix)) checkValues(matrix, "the rows", { gaps });
+      return white;
+    }
+    checkValues(matrix, "the rows", { gaps });
     const scores = project(matrix, forward, { center });
     return layout ? project(scores, layout) : scores;
   };
   return {
     method,
     columns,
-    transform: (rows) => whiten(toMatrix(rows, "the rows", { columns })),
+    transform: (rows) => whiten(toUncheckedMatrix(rows, "the rows", { columns }), false),
     inverseTransform: (rows) => {
       const matrix = toMatrix(rows, "the rows", { columns });
       return project(layout ? project(matrix, transpose(layout)) : matrix, backward, { offset: center });
@@ -105,12 +140,11 @@ function whiteningScaler(method: WhiteningMethod, { center, forward, backward, l
       backward: listRows(backward),
       ...(layout && { layout: listRows(layout) }),
     }),
-    apply: (matrix) => matrix.data.set(whiten(matrix).data),
+    apply: (matrix) => matrix.data.set(whiten(matrix, true).data),
   };
 }
 
 function completeRows(matrix: Matrix): Matrix {
-  if (!matrix.data.includes(Number.NaN)) return matrix;
   const complete = sequence(matrix.rows).filter((row) => !rowOf(matrix, row).includes(Number.NaN));
   if (complete.length < 2) {
     throw new NearkinError(

@@ -3,9 +3,9 @@ import { type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix
 import { counted } from "../core/words.js";
 import { project } from "../engine/products.js";
 import { dot, mapEntries, transpose } from "./algebra.js";
-import { correlate, diagonalRoots, normalize, standardize } from "./covariance.js";
+import { checkRanges, scaleColumns } from "./columnwise.js";
 import { type Eigen, symmetricEigen } from "./eigen.js";
-import type { Moments } from "./moments.js";
+import { columnMoments, type JointMoments, jointMoments, type Moments } from "./moments.js";
 
 /**
  * The directions in which the data really varies: the eigenvectors of its correlation matrix, less those that hold
@@ -22,26 +22,36 @@ const NEGLIGIBLE = 1e-13;
 const MOST_DIRECTIONS = 4000;
 
 export function spectrumOfCovariance(covariance: Matrix): Spectrum {
-  checkSize(covariance.columns);
-  const deviations = diagonalRoots(covariance);
-  const eigen = symmetricEigen(normalize(covariance, deviations));
+  const { data, columns } = covariance;
+  checkSize(columns);
+  const deviations = Float64Array.from({ length: columns }, (_, j) => Math.sqrt(data[j * columns + j]));
+  const eigen = symmetricEigen(
+    mapEntries(covariance, (value, i, j) =>
+      deviations[i] > 0 && deviations[j] > 0 ? value / deviations[i] / deviations[j] : 0,
+    ),
+  );
   // A typed matrix may be a few digits off, but one that is plainly not a covariance gives no distance.
-  if (deviations.some(Number.isNaN) || eigen.values[covariance.columns - 1] < -1e-3) {
+  if (deviations.some(Number.isNaN) || eigen.values[columns - 1] < -1e-3) {
     throw new NearkinError(
       "BAD_VALUE",
       "The covariance has a direction of negative variance, which no data can have. Check its entries, or leave it out to have it estimated.",
     );
   }
-  return withoutRounding(eigen, deviations, new Float64Array(covariance.columns));
+  return withoutRounding(eigen, deviations, new Float64Array(columns));
 }
 
-export function spectrumOfRows(matrix: Matrix, moments: Moments): Spectrum {
+/** What `spectrumOfRows` needs. It never makes a columns × columns matrix for data with fewer rows than that. */
+export function momentsForSpectrum(matrix: Matrix): Moments | JointMoments {
   checkSize(Math.min(matrix.rows, matrix.columns));
-  const eigen =
-    matrix.columns > matrix.rows
-      ? eigenOfWide(standardize(matrix, moments))
-      : symmetricEigen(correlate(matrix, moments));
-  return withoutRounding(eigen, moments.deviations, moments.means);
+  return matrix.columns > matrix.rows ? columnMoments(matrix) : jointMoments(matrix);
+}
+
+export function spectrumOfRows(matrix: Matrix, moments: Moments | JointMoments): Spectrum {
+  checkRanges(moments);
+  const { means, deviations } = moments;
+  if ("correlations" in moments) return withoutRounding(symmetricEigen(moments.correlations), deviations, means);
+  const scale = deviations.map((deviation) => deviation || Number.POSITIVE_INFINITY);
+  return withoutRounding(eigenOfWide(scaleColumns(matrix, { center: means, scale })), deviations, means);
 }
 
 /** ZᵀZ has the non-zero eigenvalues of the smaller ZZᵀ, and Zᵀ carries that one's eigenvectors over. */

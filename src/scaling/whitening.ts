@@ -5,10 +5,8 @@
 import { createMatrix, type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix.js";
 import { project } from "../engine/products.js";
 import { dot, mapEntries, tabulate, transpose } from "./algebra.js";
-import { checkRanges } from "./columnwise.js";
 import { singularVectors } from "./eigen.js";
-import { columnMoments } from "./moments.js";
-import { type Spectrum, spectrumOfCovariance, spectrumOfRows } from "./spectrum.js";
+import { momentsForSpectrum, type Spectrum, spectrumOfCovariance, spectrumOfRows } from "./spectrum.js";
 
 export const WHITENING_METHODS = ["zca", "pca", "cholesky", "zca-cor", "pca-cor"] as const;
 export type WhiteningMethod = (typeof WHITENING_METHODS)[number];
@@ -43,10 +41,11 @@ export function whitening(covariance: Matrix): Whitening {
   return inUnits(scoresFor(spectrum, isSingular(spectrum) ? "pca" : "pca-cor"), spectrum);
 }
 
-/** Never makes a columns × columns matrix for data with fewer rows than that. */
-export function fitWhitening(matrix: Matrix, method: WhiteningMethod): FittedWhitening {
-  const moments = columnMoments(matrix);
-  checkRanges(moments);
+export function fitWhitening(
+  matrix: Matrix,
+  method: WhiteningMethod,
+  moments = momentsForSpectrum(matrix),
+): FittedWhitening {
   const spectrum = spectrumOfRows(matrix, moments);
   const scores = scoresFor(spectrum, method);
   const layout = transpose(scores.axes);

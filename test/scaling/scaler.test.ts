@@ -135,6 +135,16 @@ test("rounding in the sums of many one-hot rows is not taken for a direction", (
   expect(fitScaler(matrix, "pca").toJSON().forward).toHaveLength(2);
 });
 
+test.each([1, 2, 3, 4, 5, 7, 64, 65])("a row of %d columns is whitened alike alone and in a batch", (columns) => {
+  const rows = randomRows(2101, columns);
+  const scaler = fitScaler(rows, "cholesky");
+  const white = scaler.transform(rows);
+  expectClose(covariance(white), identity(columns));
+  for (const row of [0, 3, 2048, 2100]) expectClose(scaler.transform([rows[row]]), listRows(white)[row], 0);
+});
+
+test("a hand-made example comes out exact", () => expectClose(scaled(column(1, 3), "standard"), [-1, 1], 0));
+
 test("min-max scales tiny values", () =>
   expectClose(scaled(column(1e-19, 2e-19, 3e-19), "minmax"), [0, 0.5, 1], 1e-15));
 
@@ -167,7 +177,12 @@ test("the internal form skips gaps, and scales in place", () => {
 
 test("bad input is named", () => {
   expect(() => fitScaler([[1]], "standrd")).toThrow(/Did you mean "standard"/);
-  expect(() => fitScaler(column(1, NaN))).toThrow(/row 1, column 0/);
+  for (const method of SCALE_METHODS) {
+    for (const bad of [NaN, Infinity, -Infinity]) {
+      expect(() => fitScaler(column(1, bad), method)).toThrow(/row 1, column 0/);
+      expect(() => fitScaler(column(1, 2), method).transform(column(1, bad))).toThrow(/row 1, column 0/);
+    }
+  }
   expect(() => fitScaler([[1, 2]]).transform([[1]])).toThrow(/Expected 2 columns .* found 1/);
   const state = fitScaler(randomRows(5, 2), "zca").toJSON();
   for (const damage of [
