@@ -1,9 +1,13 @@
+import { appendFileSync } from "node:fs";
 import { build } from "esbuild";
+import { noticesFor } from "../licenses.js";
+
+const outfile = "dist/spark-worker.mjs";
 
 // One file with all that it needs, since Spark's executors have Node and nothing else.
-await build({
+const { metafile } = await build({
   entryPoints: ["src/spark/worker.ts"],
-  outfile: "dist/spark-worker.mjs",
+  outfile,
   bundle: true,
   format: "esm",
   platform: "neutral",
@@ -11,5 +15,7 @@ await build({
   target: "es2022",
   external: ["node:*"],
   minify: true,
+  metafile: true,
   logLevel: "warning",
 });
+appendFileSync(outfile, noticesFor(metafile).replace(/^/gm, "// "));

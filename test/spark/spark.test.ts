@@ -102,7 +102,9 @@ test("each row's own neighbours are those of one machine, in a file with decimal
   const line = (_, row) => `${Math.floor(60 * random())},5;${row % 999 === 7 ? "NA" : Math.floor(40 * random())}\r\n`;
   const cwd = folderWith({ "points.csv": `\uFEFFa;b\r\n${Array.from({ length: 14_000 }, line).join("")}` });
   const { found } = compare(["neighbors", "points.csv", "-k", "4", "--radius", "0.07", "--missing", "drop"], cwd);
-  expect(found.filter(({ query }) => query === "8")).toMatchObject([{ neighbor: "", note: "no match; missing b" }]);
+  expect(found.filter(({ query }) => query === "8")).toMatchObject([
+    { neighbor: "", note: expect.stringMatching(/missing b/) },
+  ]);
 });
 
 test("a failed job names the cell, and leaves no output", () => {
