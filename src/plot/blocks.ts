@@ -1,8 +1,9 @@
 /*
  * Most of a classifier's landscape lies far from any border, so one search can settle a whole block of points.
- * Let every point of a block be within δ of its centre, and the centre's k nearest rows be of one class and within d.
- * By the triangle inequality each point has k rows within d + δ. If every row of another class is more than d + 2δ
- * from the centre, it is more than d + δ from each point, and has no vote there under any weights or tie rule.
+ * Let every point of a block be within δ of its centre, and the centre's k nearest rows be within d of it. By the
+ * triangle inequality each point's voters are within d + δ of that point, and so within d + 2δ of the centre. If the
+ * rows that near are all of one class, it wins everywhere in the block. With equal votes it also wins if fewer than
+ * k / 2 of them are of other classes.
  */
 import { rowOf } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
@@ -17,7 +18,7 @@ import type { GridAxis } from "./grid.js";
 const NORMS = ["euclidean", "manhattan", "cityblock", "chebyshev", "seuclidean", "mahalanobis"];
 const HALF = 2;
 const SIDE = 2 * HALF + 1;
-/** A centre looks this many times k rows ahead for one of another class. */
+/** A centre looks this many times k rows ahead for the edge of d + 2δ. */
 const LOOK_AHEAD = 3;
 /** Covers the tolerance of ties, and the rounding of an even grid. */
 const MARGIN = 1.001;
@@ -38,7 +39,8 @@ export function settleBlocks(
   const [across, upward] = [Math.floor(width / SIDE), Math.floor(height / SIDE)];
   if (!(model instanceof FittedModel) || model.task !== "classification") return predictions;
   if (!NORMS.includes(model.metric) || across * upward === 0 || !isEven(x) || !isEven(y)) return predictions;
-  const { encoder, tally, classes, k } = model.state;
+  const { encoder, tally, classes, k, weights } = model.state;
+  const mostRivals = weights === "uniform" ? Math.floor((k - 1) / 2) : 0;
 
   const blocks = new Int32Array(across * upward);
   const lefts = blocks.map((_, block) => (block % across) * SIDE);
@@ -56,7 +58,7 @@ export function settleBlocks(
   const radius = Math.max(...[0, 1].map((i) => distance(rowOf(centers.matrix, 0), rowOf(corners, i), encoder.metric)));
 
   tally.voters.visit(centers.matrix, LOOK_AHEAD * k, { threads }, (near, block) => {
-    const label = soleClass(tally.voters, near, k, radius);
+    const label = sureClass(tally.voters, near, k, radius, mostRivals);
     for (let j = 0; label >= 0 && j < SIDE; j++) {
       const start = (bottoms[block] + j) * width + lefts[block];
       predictions.fill(classes[label], start, start + SIDE);
@@ -70,22 +72,24 @@ function isEven({ values, step }: GridAxis): boolean {
   return step > 1e-10 * (Math.abs(values[0]) + step * values.length);
 }
 
-/** The only class that can vote within `radius` of the query, or −1 if that is not certain. */
-function soleClass(
+/** The nearest row's class if it wins everywhere within `radius` of the query, or −1 if that is not certain. */
+function sureClass(
   { starts, targets }: Voters,
   { indices, distances, start, end }: Neighborhood,
   k: number,
   radius: number,
+  mostRivals: number,
 ): number {
   const label = targets[starts[indices[start]]];
-  let needed = Number.POSITIVE_INFINITY;
-  for (let position = start, rows = 0; position < end; position++) {
-    if (distances[position] > needed) return label;
-    const voter = indices[position];
+  let edge = Number.POSITIVE_INFINITY;
+  for (let position = start, rows = 0, rivals = 0; position < end && rivals <= mostRivals; position++) {
+    if (distances[position] > edge) return label;
+    const first = starts[indices[position]];
+    const last = starts[indices[position] + 1] - 1;
     // A voter's targets are in order, so its first and last speak for all.
-    if (targets[starts[voter]] !== label || targets[starts[voter + 1] - 1] !== label) break;
-    rows += starts[voter + 1] - starts[voter];
-    if (rows >= k) needed = Math.min(needed, (distances[position] + 2 * radius) * MARGIN);
+    if (targets[first] !== label || targets[last] !== label) rivals += last - first + 1;
+    rows += last - first + 1;
+    if (rows >= k) edge = Math.min(edge, (distances[position] + 2 * radius) * MARGIN);
   }
   return -1;
 }
