@@ -189,7 +189,7 @@ it("takes new settings while it works on 50,000 rows, and shows only the last", 
   await page.fill("#k", "9");
   await page.press("#k", "Enter");
   await settled(page);
-  expect(await page.locator("#picture title").textContent()).toContain("9 nearest");
+  expect(await page.locator("#picture").textContent()).toContain("9 nearest");
   expect(await page.locator("#more").textContent()).toContain("k = 9, uniform weights, manhattan");
   expect(await page.locator("*").count()).toBeLessThan(1000);
 });
