@@ -47,5 +47,5 @@ export default [
   workload("100 rows", 100, 100, ["predict", "--target", "h"], 8),
   workload("1M rows from 10k", 10_000, 1e6, ["predict", "--target", "h"], 8),
   workload("100 rows", 100, 100, ["neighbors"], 3),
-  workload("300k rows in 300k", 300_000, 300_000, ["neighbors"], 3),
+  workload("200k rows in 200k", 200_000, 200_000, ["neighbors"], 3),
 ];

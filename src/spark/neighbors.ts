@@ -4,6 +4,7 @@ import { inTableRows, type Reach, searchIndex, settleReach } from "../analysis/n
 import { describePlan } from "../analysis/prepare.js";
 import { readRadius } from "../analysis/radius.js";
 import { NearkinError } from "../core/errors.js";
+import { sequence } from "../core/random.js";
 import { type Encoder, fillSettings, restoreEncoder } from "../features/encoder.js";
 import { fitEncoderInParts } from "../features/streamed.js";
 import type { Encoded, SavedEncoder } from "../features/types.js";
@@ -18,7 +19,6 @@ import { type Lines, MARK, type NeighborJob, type Output, pack, unpack } from ".
 
 /** The order in which a worker gets its lines. */
 export const KIND = { plan: 0, reference: 1, queries: 2 };
-const MOST_ROWS = 2 ** 31 - 1;
 
 interface Fitted extends Reach {
   encoder: SavedEncoder;
@@ -28,15 +28,17 @@ interface Fitted extends Reach {
   names: (string | undefined)[];
 }
 
-/** Some rows of a `Side` as plain data: each one's name, and then its cells. */
+/** Some rows of a `Side` as plain data. */
 interface Listed {
-  columns: string[];
-  rows: Map<number, (Cell | null)[]>;
+  names: (Cell | null)[];
+  columns: [name: string, cells: (Cell | null)[]][];
 }
 
 /** What one part of the reference holds for one batch of queries. */
 interface Candidates {
-  lists: NeighborLists;
+  part: number;
+  /** One row of `found` for each distance. */
+  lists: Omit<NeighborLists, "indices">;
   /** How many rows were searched. */
   compared: number;
   found: Listed;
@@ -62,7 +64,7 @@ export async function* fit(lines: Lines, { options, read }: NeighborJob): Output
   const { plan, encoder } = await fitEncoderInParts(nextPass, options, options.id === undefined ? [] : [options.id]);
   const features = plan.features.map(({ name }) => name);
   const fitted: Fitted = {
-    ...settleReach({ k: options.k, radius: readRadius(options.radius, plan) }, MOST_ROWS, "row"),
+    ...settleReach({ k: options.k, radius: readRadius(options.radius, plan) }, Number.POSITIVE_INFINITY, "row"),
     encoder: encoder.save(),
     wouldFill: plan.missing === "fill" && fillSettings(plan) !== undefined,
     names: firsts.map((table) => namesOf(table, options.id, features)?.name),
@@ -74,14 +76,11 @@ export async function* fit(lines: Lines, { options, read }: NeighborJob): Output
 export async function* search(lines: Lines, job: NeighborJob): Output {
   let part!: ReferencePart;
   for await (const [number, kind, start, data] of lines) {
-    if (Number(kind) === KIND.plan) part = new ReferencePart(unpack(data), job, number === "0");
+    if (Number(kind) === KIND.plan) part = new ReferencePart(unpack(data), job, Number(number));
+    else if (Number(kind) === KIND.reference) part.add(tableOf(data, job.read), Number(start));
     else {
       const table = tableOf(data, job.read);
-      if (Number(start) + table.rows > MOST_ROWS) {
-        throw new NearkinError("TOO_LARGE", "A table can have at most 2,147,483,647 rows. Split it.");
-      }
-      if (Number(kind) === KIND.reference) part.add(table, Number(start));
-      else yield [start, table.rows, pack(part.search(table, Number(start)))];
+      yield [start, table.rows, pack(part.search(table, Number(start)))];
     }
   }
 }
@@ -94,11 +93,15 @@ export async function* merge(lines: Lines, { options, self, noMatch }: NeighborJ
     const { queries, rowNotes, k, radius } = group.flatMap(({ asked }) => asked ?? [])[0];
     const compared = group.reduce((sum, each) => sum + each.compared, 0);
     settleReach({ k: options.k, radius }, compared - Number(self), self ? "other row" : "row");
-    const lists = group.map((each) => each.lists).reduce((a, b) => mergeLists(a, b, { k }));
-    const found = new Map(group.flatMap((each) => [...each.found.rows]));
-    const places = new Map([...found.keys()].map((row, i) => [row, i]));
-    const matches = { ...lists, indices: lists.indices.map((row) => places.get(row) as number), rowNotes };
-    const listing = listMatches(matches, sideFrom(queries), sideFrom({ ...group[0].found, rows: found }), noMatch);
+    // Parts are runs of rows, so numbering the candidates part after part orders ties as their row numbers would.
+    group.sort((a, b) => a.part - b.part);
+    let [merged, firstRow] = [noLists(queries.names.length), 0];
+    for (const { lists } of group) {
+      merged = mergeLists(merged, { ...lists, indices: sequence(lists.distances.length) }, { k, firstRow });
+      firstRow += lists.distances.length;
+    }
+    const found = sideFrom(group.map((each) => each.found));
+    const listing = listMatches({ ...merged, rowNotes }, sideFrom([queries]), found, noMatch);
     group = [];
     return write(listing.lines, listing.columns);
   };
@@ -115,24 +118,28 @@ export async function* merge(lines: Lines, { options, self, noMatch }: NeighborJ
 class ReferencePart {
   private readonly fitted: Fitted;
   private readonly job: NeighborJob;
-  private readonly isFirst: boolean;
+  private readonly number: number;
   private readonly encoder: Encoder;
   private readonly batches: { start: number; side: Side }[] = [];
-  /** Each indexed row's number in the whole table. */
-  private readonly rows: number[] = [];
+  /** Where each indexed row came from: its batch, and its row in that. */
+  private readonly batchOf: number[] = [];
+  private readonly rowOf: number[] = [];
   private index?: NeighborIndex;
 
-  constructor(fitted: Fitted, job: NeighborJob, isFirst: boolean) {
+  constructor(fitted: Fitted, job: NeighborJob, number: number) {
     this.fitted = fitted;
     this.job = job;
-    this.isFirst = isFirst;
+    this.number = number;
     this.encoder = restoreEncoder(fitted.encoder);
   }
 
   add(table: Table, start: number): void {
     const { matrix, rows } = this.encoder.encode(table);
+    for (const row of rows) {
+      this.batchOf.push(this.batches.length);
+      this.rowOf.push(row);
+    }
     this.batches.push({ start, side: this.side(table, start, 0) });
-    for (const row of rows) this.rows.push(start + row);
     if (this.index) this.index.add(matrix);
     else if (rows.length > 0)
       this.index = new NeighborIndex(matrix, { metric: this.encoder.metric, threads: this.job.options.threads });
@@ -148,21 +155,29 @@ class ReferencePart {
         `The query at ${table.place(row)} is ${note}, and gaps cannot be filled on Spark. Give --missing drop, or --metric nan_euclidean.`,
       );
     }
-    const lists = this.nearest(encoded, table.rows, start);
-    const found = listed(lists.indices, this.batches);
-    const queries = (): Listed =>
-      listed(
-        Array.from({ length: table.rows }, (_, row) => row),
-        [{ start: 0, side: this.side(table, start, 1) }],
-      );
-    const asked = this.isFirst ? { k, radius, queries: queries(), rowNotes: encoded.notes } : undefined;
-    return { lists, compared: this.rows.length, found, asked };
+    const { batches, batchOf, rowOf, number: part } = this;
+    const { indices, ...lists } = this.nearest(encoded, table.rows, start);
+    const found = listed(
+      indices.length,
+      batches[0].side,
+      (i) => batches[batchOf[indices[i]]].side,
+      (i) => rowOf[indices[i]],
+    );
+    const candidates = { part, lists, compared: rowOf.length, found };
+    if (part > 0) return candidates;
+    const side = this.side(table, start, 1);
+    const queries = listed(
+      table.rows,
+      side,
+      () => side,
+      (row) => row,
+    );
+    return { ...candidates, asked: { k, radius, queries, rowNotes: encoded.notes } };
   }
 
   private nearest(encoded: Encoded, count: number, start: number): NeighborLists {
-    const { index, rows, job, fitted } = this;
-    if (!index)
-      return { offsets: new Int32Array(count + 1), indices: new Int32Array(0), distances: new Float64Array(0) };
+    const { index, batches, batchOf, rowOf, job, fitted } = this;
+    if (!index) return noLists(count);
     // A row of the table itself may find itself, and then needs one more.
     const k = fitted.k && Math.min(fitted.k + Number(job.self), index.rows);
     const { offsets, indices, distances } = inTableRows(
@@ -172,9 +187,10 @@ class ReferencePart {
     );
     let kept = 0;
     for (let query = 0, at = 0; query < count; offsets[++query] = kept) {
-      for (const most = kept + (fitted.k ?? MOST_ROWS); at < offsets[query + 1]; at++) {
-        if (kept === most || (job.self && rows[indices[at]] === start + query)) continue;
-        indices[kept] = rows[indices[at]];
+      for (const most = kept + (fitted.k ?? Number.POSITIVE_INFINITY); at < offsets[query + 1]; at++) {
+        if (kept === most || (job.self && batches[batchOf[indices[at]]].start + rowOf[indices[at]] === start + query))
+          continue;
+        indices[kept] = indices[at];
         distances[kept++] = distances[at];
       }
     }
@@ -187,24 +203,29 @@ class ReferencePart {
   }
 }
 
-function listed(wanted: Iterable<number>, batches: { start: number; side: Side }[]): Listed {
-  const rows: Listed["rows"] = new Map();
-  for (const row of new Set(wanted)) {
-    const { start, side } = batches.findLast((batch) => batch.start <= row) as (typeof batches)[0];
-    rows.set(row, [side.name(row - start), ...side.columns.map((column) => column.cell(row - start))]);
-  }
-  return { columns: batches[0].side.columns.map(({ name }) => name), rows };
+function noLists(queries: number): NeighborLists {
+  return { offsets: new Int32Array(queries + 1), indices: new Int32Array(0), distances: new Float64Array(0) };
 }
 
-function sideFrom({ columns, rows }: Listed): Side {
-  const cells = [...rows.values()];
-  return {
-    name: (row) => cells[row][0],
-    columns: columns.map((name, i) =>
-      columnFromValues(
-        name,
-        cells.map((row) => row[i + 1]),
-      ),
-    ),
+function listed(count: number, like: Side, sideAt: (i: number) => Side, rowAt: (i: number) => number): Listed {
+  const all = (cell: (side: Side, row: number) => Cell | null): (Cell | null)[] => {
+    const cells = [];
+    for (let i = 0; i < count; i++) cells.push(cell(sideAt(i), rowAt(i)));
+    return cells;
   };
+  return {
+    names: all((side, row) => side.name(row)),
+    columns: like.columns.map(({ name }, j) => [name, all((side, row) => side.columns[j].cell(row))]),
+  };
+}
+
+function sideFrom(pieces: Listed[]): Side {
+  const names = pieces.flatMap((piece) => piece.names);
+  const columns = pieces[0].columns.map(([name], j) =>
+    columnFromValues(
+      name,
+      pieces.flatMap((piece) => piece.columns[j][1]),
+    ),
+  );
+  return { name: (row) => names[row], columns };
 }
