@@ -36,6 +36,11 @@ export class Machine {
   bytes = new Uint8Array(this.memory.buffer);
   ints = new Int32Array(this.memory.buffer);
   floats = new Float64Array(this.memory.buffer);
+  /**
+   * V8 does not count shared memory when it decides to collect garbage, so dropped indexes would pile up. It does
+   * count ordinary buffers, whose pages cost nothing while they are untouched.
+   */
+  private readonly ballast: ArrayBuffer[] = [];
 
   constructor() {
     // An address above 2 GiB arrives as a negative number.
@@ -82,14 +87,6 @@ export class Machine {
     this.bytes = new Uint8Array(buffer);
     this.ints = new Int32Array(buffer);
     this.floats = new Float64Array(buffer);
-    hintGarbageCollector(added);
+    this.ballast.push(new ArrayBuffer(added));
   }
-}
-
-/**
- * V8 does not count shared memory when it decides to collect garbage, so dropped indexes could pile up. It does
- * count an ordinary buffer, whose pages cost nothing while they are untouched.
- */
-function hintGarbageCollector(bytes: number): ArrayBuffer {
-  return new ArrayBuffer(Math.min(bytes, 2 ** 28));
 }

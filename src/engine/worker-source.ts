@@ -9,6 +9,8 @@ const IDLE_MILLISECONDS = 1500;
 /** The worker, as text: bundlers and CDNs break a library's worker URLs, and test tools rewrite its functions. */
 export const WORKER_SOURCE = `
 const { parentPort, workerData: { module, hasEnded } } = process.getBuiltinModule("node:worker_threads");
+// See Machine.ballast.
+const ballast = new WeakMap();
 let machineId, runTask;
 const end = () => {
   Atomics.store(hasEnded, 0, 1);
@@ -20,8 +22,7 @@ parentPort.on("message", ({ id, memory, counters, task, blocks, thread }) => {
     const imports = { env: { memory }, endings: { hostDistance() {} } };
     runTask = new WebAssembly.Instance(module, imports).exports.runTask;
     machineId = id;
-    // Earlier memories are only collected under pressure, which shared memory does not count as.
-    new ArrayBuffer(Math.min(memory.buffer.byteLength, 2 ** 28));
+    ballast.set(memory, new ArrayBuffer(memory.buffer.byteLength));
   }
   for (let block; (block = Atomics.add(counters, ${NEXT}, 1)) < blocks; ) {
     try {
