@@ -24,8 +24,7 @@ export class Collector {
   kthRow: i32;
   untilTrim: i32;
 
-  open(position: i32): void {
-    const number = search.order ? intAt(search.order, position) : position;
+  open(number: i32): void {
     const first = <usize>number * <usize>search.capacity;
     this.number = number;
     this.query = batch.source + <usize>number * metric.rowBytes;

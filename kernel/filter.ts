@@ -1,10 +1,11 @@
 // Search for many columns. A block of nearby queries walks the tree of sketches together, so that each leaf
 // is read once for all who need it. A row must pass its leaf's box, the tile of the coarsest level and each
 // finer level, and is then measured in float64. Each test is a lower bound (see sketch.ts) and only discards.
-import { PANEL_ROWS } from "./codes";
+import { PANEL_ROWS, SKETCH_LIMIT } from "./codes";
+import { scanSlots } from "./dispatch";
 import { Shortlist } from "./shortlist";
 import { laneSum } from "./sketch-norms";
-import { intAt, search, tree } from "./state";
+import { indexed, intAt, search, sketch, tree } from "./state";
 import { MOST_TILES, RESULT_BYTES, testFour, testOne } from "./tiles";
 import { leafEdge, MOST_DEPTH, Node, nodeAt } from "./tree";
 import { receive, startWalker, sweep, WALKER_STORAGE_BYTES, Walker, walkerBytes } from "./walker";
@@ -112,6 +113,12 @@ function visit<N>(node: Node, list: usize, count: i32, free: usize, results: usi
   }
 }
 
+/** Whether the query lies so far out that its sketches would let nearly every row through. */
+function isBeyondSketches(walker: Walker): bool {
+  const across: u32 = sketch.norm === 2 ? <u32>9 * SKETCH_LIMIT * SKETCH_LIMIT : 4 * SKETCH_LIMIT;
+  return walker.bound < Infinity && walker.threshold > across;
+}
+
 export function searchFilter<N>(shortlists: usize, count: i32, results: usize): void {
   const walkers = results + 4 * RESULT_BYTES;
   const storage = walkers + <usize>count * walkerBytes();
@@ -129,6 +136,14 @@ export function searchFilter<N>(shortlists: usize, count: i32, results: usize): 
     const end = leafEdge(intAt(search.homes, walker.shortlist.number), 1);
     searchLeaf<N>(walker.home, end, list + <usize>i * ENTRY_BYTES, run, results);
   }
-  visit<N>(nodeAt(1), list, count, list + <usize>count * ENTRY_BYTES, results);
-  for (let i = 0; i < count; i++) sweep<N>(walkerAt(list, i), walkerAt(list, i).waiting, u32.MAX_VALUE);
+  let walking = 0;
+  for (let i = 0; i < count; i++) {
+    const walker = walkerAt(list, i);
+    if (isBeyondSketches(walker)) {
+      walker.shortlist.start(walker.shortlist.number);
+      scanSlots(walker.shortlist, 0, indexed.slots);
+    } else store<usize>(list + ENTRY_BYTES * walking++, changetype<usize>(walker));
+  }
+  visit<N>(nodeAt(1), list, walking, list + <usize>count * ENTRY_BYTES, results);
+  for (let i = 0; i < walking; i++) sweep<N>(walkerAt(list, i), walkerAt(list, i).waiting, u32.MAX_VALUE);
 }

@@ -1,7 +1,7 @@
 // The smallest few of a stream of unsigned keys, in order. Insertion is a row of minima and maxima with no
 // branch, which matters because a processor cannot guess where a key belongs.
 
-export const MOST_RANKS = 64;
+export const MOST_RANKS = 132;
 export const RANKS_BYTES: usize = 4 * MOST_RANKS;
 
 export function clearRanks(keys: usize, count: i32): void {

@@ -59,6 +59,10 @@ export function orderQueries(order: usize): void {
   search.order = order;
 }
 
+function queryAt(position: i32): i32 {
+  return search.order ? intAt(search.order, position) : position;
+}
+
 function scan(shortlists: usize, count: i32): void {
   const stretch = max(<i32>(STRETCH_BYTES / metric.rowBytes) & ~3, 4);
   for (let start = 0; start < indexed.slots; start += stretch) {
@@ -72,14 +76,14 @@ export function searchBlock(block: i32, scratch: usize): void {
   if (indexed.structure === Structure.Tree) {
     const shortlist = Shortlist.at(scratch, 0);
     for (let i = 0; i < count; i++) {
-      shortlist.start(first + i);
+      shortlist.start(queryAt(first + i));
       walkTree(shortlist, scratch + SHORTLIST_BYTES);
       shortlist.finish();
     }
     return;
   }
   const rest = scratch + <usize>count * SHORTLIST_BYTES;
-  for (let i = 0; i < count; i++) Shortlist.at(scratch, i).start(first + i);
+  for (let i = 0; i < count; i++) Shortlist.at(scratch, i).start(queryAt(first + i));
   if (indexed.structure === Structure.None) scan(scratch, count);
   else if (sketch.norm === 2) searchFilter<SquaredNorm>(scratch, count, rest);
   else searchFilter<AbsoluteNorm>(scratch, count, rest);

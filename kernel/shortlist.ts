@@ -12,8 +12,8 @@ export const ENTRY_BYTES: usize = 16;
 /** The most entries that may be added between two calls of `absorb`. */
 export const MOST_ADDED = 32;
 /** A key is the leading bits of a total, which order as integers, and then its entry's number. */
-const NUMBER_MASK: u32 = 255;
-const MOST_ENTRIES: usize = 160;
+const NUMBER_MASK: u32 = 511;
+const MOST_ENTRIES: usize = 480;
 const HEADER_BYTES: usize = 80;
 export const SHORTLIST_BYTES: usize = HEADER_BYTES + RANKS_BYTES + MOST_ENTRIES * ENTRY_BYTES;
 
@@ -42,8 +42,8 @@ export class Shortlist extends Collector {
     return this.keys + RANKS_BYTES;
   }
 
-  start(position: i32): void {
-    this.open(position);
+  start(number: i32): void {
+    this.open(number);
     this.end = this.entries;
     clearRanks(this.keys, search.ranks);
   }

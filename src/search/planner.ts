@@ -12,9 +12,9 @@ import { leastFilterCost, planFilter } from "./filter-plan.js";
 
 const LEAST_TREE_ROWS = 48;
 const LEAST_FILTER_ROWS = 400;
-/** Up to this many columns a tree always wins. Beyond the second number it is not tried. */
+/** Up to this many columns a tree always wins. Beyond the second number the filter is tried first. */
 const TREE_COLUMNS = 4;
-const MOST_TREE_COLUMNS = 32;
+const TRIED_TREE_COLUMNS = 32;
 const TREE_PROBES = 32;
 /** A filter planned for fewer queries than this is planned again after many times more. */
 const AMPLE_QUERIES = 4000;
@@ -42,10 +42,6 @@ export function scanLayout(space: Space, slots: number): Layout {
   return { structure: Structure.None, rowBytes, slots, widths: [], queryCost: slots * pairCost(space) };
 }
 
-function allowsTree({ hasBoxes, measuredColumns }: Space, slots: number): boolean {
-  return hasBoxes && measuredColumns <= MOST_TREE_COLUMNS && slots >= LEAST_TREE_ROWS;
-}
-
 function allowsFilter({ norm, hasBoxes, measuredColumns, term }: Space, slots: number): boolean {
   const isNarrow = term === Term.Bits ? measuredColumns === 1 : hasBoxes && measuredColumns <= TREE_COLUMNS;
   return norm > 0 && slots >= LEAST_FILTER_ROWS && !isNarrow;
@@ -63,49 +59,47 @@ export function queriesBeforePlanning(space: Space, rows: number): number {
 
 /** Builds the best structure, and says after how many queries to think again. */
 export function buildBest(site: Site, demand: Demand): { layout: Layout; planAt: number } {
-  const { machine, space, slots } = site;
+  const { space, slots } = site;
   const scan = scanLayout(space, slots);
-  const bare = machine.top;
   const settled = Number.POSITIVE_INFINITY;
-  if (!allowsFilter(space, slots))
-    return { layout: allowsTree(space, slots) ? withTree(site, demand) : scan, planAt: settled };
+  if (!allowsFilter(space, slots)) return { layout: treeUnder(scan.queryCost, site, demand) ?? scan, planAt: settled };
 
   // Real tables often vary in far fewer ways than they have columns. The only sure way to tell is to try.
   const filterOverhead = 2500 + 250 * demand.k;
-  if (allowsTree(space, slots) && demand.queries * filterOverhead > 2 * treeCost(slots, scan.rowBytes)) {
-    const layout = withTree(site, demand);
-    if (layout.queryCost < filterOverhead) return { layout, planAt: settled };
-    machine.top = bare;
-  }
+  const isWorthTrying =
+    space.measuredColumns <= TRIED_TREE_COLUMNS && demand.queries * filterOverhead > 2 * treeCost(slots, scan.rowBytes);
+  const tree = isWorthTrying ? treeUnder(Math.min(filterOverhead, scan.queryCost), site, demand) : undefined;
+  if (tree) return { layout: tree, planAt: settled };
+
   const planAt = demand.queries < AMPLE_QUERIES ? REPLAN_FACTOR * demand.queries : settled;
   const filter = planFilter({ space, points: pointsOf(site), ...demand });
-  if (filter && filter.queryCost < 0.6 * scan.queryCost) {
-    site.describe(Structure.Filter);
-    buildFilter(machine, { address: site.address, count: slots, rowBytes: scan.rowBytes }, filter, demand.threads);
-    const widths = filter.levels.map(({ width }) => width);
-    return { layout: { ...scan, structure: Structure.Filter, widths, queryCost: filter.queryCost }, planAt };
-  }
-  return { layout: allowsTree(space, slots) ? withTree(site, demand) : scan, planAt };
+  if (!filter || filter.queryCost > 0.6 * scan.queryCost)
+    return { layout: treeUnder(scan.queryCost, site, demand) ?? scan, planAt };
+  site.describe(Structure.Filter);
+  buildFilter(site.machine, { address: site.address, count: slots, rowBytes: scan.rowBytes }, filter, demand.threads);
+  const widths = filter.levels.map(({ width }) => width);
+  return { layout: { ...scan, structure: Structure.Filter, widths, queryCost: filter.queryCost }, planAt };
 }
 
 export function pointsOf({ machine, space, address, slots }: Site): Float64Matrix {
   return { data: machine.floatsAt(address, slots * space.storedColumns), rows: slots, columns: space.storedColumns };
 }
 
-function withTree(site: Site, { k, threads }: Demand): Layout {
+/** Builds a tree, and keeps it if a query costs less than `limit`. */
+function treeUnder(limit: number, site: Site, { k, threads }: Demand): Layout | undefined {
   const { machine, space, slots } = site;
+  if (!space.hasBoxes || slots < LEAST_TREE_ROWS) return undefined;
   const layout = { ...scanLayout(space, slots), structure: Structure.Tree };
+  const bare = machine.top;
   site.describe(Structure.Tree);
-  buildTree(
-    machine,
-    { address: site.address, count: slots, rowBytes: layout.rowBytes },
-    site.firstRows,
-    space.measuredColumns,
-    threads,
-  );
-  const measured = space.measuredColumns <= TREE_COLUMNS ? Math.min(slots, 100) : rowsMeasured(site, layout, k);
+  const points = { address: site.address, count: slots, rowBytes: layout.rowBytes };
+  buildTree(machine, points, site.firstRows, space.measuredColumns, threads);
+  if (space.measuredColumns <= TREE_COLUMNS) return { ...layout, queryCost: 600 };
   // Boxes and missed guesses cost about as much again as the rows.
-  return { ...layout, queryCost: 200 + 2 * measured * pairCost(space) };
+  const queryCost = 200 + 2 * rowsMeasured(site, layout, k) * pairCost(space);
+  if (queryCost < limit) return { ...layout, queryCost };
+  machine.top = bare;
+  return undefined;
 }
 
 /** By the average query, judged from a few of the rows. */
