@@ -1,10 +1,10 @@
 /** The pictures for which the command has to fit a model or find clusters first. */
 
 import { flatRollup } from "d3";
-import { cluster } from "../analysis/index.js";
+import { cluster } from "../analysis/cluster.js";
 import { candidateColumns, selectFeatures } from "../features/select.js";
 import type { FeatureOptions } from "../features/types.js";
-import { evaluate } from "../models/index.js";
+import { evaluate } from "../models/evaluate.js";
 import { type ColorOptions, chooseAxes, numericColumns, type Target, tableToDraw, targetOf } from "../plot/columns.js";
 import type { Picture, PictureOptions } from "../plot/figure.js";
 import { type LandscapeOptions, landscapePlot } from "../plot/landscape.js";

@@ -2,7 +2,7 @@ import { NearkinError } from "../core/errors.js";
 import { counted } from "../core/words.js";
 import { describeEvaluation, percent, rounded } from "../models/describe.js";
 import type { ClassEvaluation, Evaluation, HeldOut, HeldOutClass } from "../models/evaluation-types.js";
-import { fitModel } from "../models/index.js";
+import { fitModel } from "../models/fit.js";
 import type { FitOptions } from "../models/options.js";
 import { chooseAxes } from "../plot/columns.js";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { penguins } from "../../src/data/penguins.js";
+import { evaluate, fitRegressor } from "../../src/index.js";
 import { describeEvaluation } from "../../src/models/describe.js";
-import { evaluate, fitRegressor } from "../../src/models/index.js";
 import { coverHart } from "../../src/models/scores.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 import { leaveOneOutLoss } from "./oracle.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { penguins } from "../../src/data/penguins.js";
-import { fitClassifier, fitModel, fitRegressor, loadModel, saveModel } from "../../src/models/index.js";
+import { fitClassifier, fitModel, fitRegressor, loadModel, saveModel } from "../../src/index.js";
 import { bird, completePenguins, noisyRows, TEXTBOOK } from "./samples.js";
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);

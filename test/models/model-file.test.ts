@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { NearkinError } from "../../src/core/errors.js";
 import { seededRandom } from "../../src/core/random.js";
 import { penguins } from "../../src/data/penguins.js";
+import { fitModel, loadModel, saveModel } from "../../src/index.js";
 import { pack, unpack } from "../../src/models/container.js";
-import { fitModel, loadModel, saveModel } from "../../src/models/index.js";
 
 const birds = penguins.filter((row, i) => i % 4 === 0 && row.body_mass_g).map((row, i) => ({ tag: `N${i}`, ...row }));
 const queries = penguins.slice(4, 14).concat(penguins.slice(-3));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { permutation, seededRandom } from "../../src/core/random.js";
-import { evaluate, fitClassifier, fitRegressor } from "../../src/models/index.js";
+import { evaluate, fitClassifier, fitRegressor } from "../../src/index.js";
 import { classify, leaveOneOutLoss, regress } from "./oracle.js";
 import { bird, completePenguins, noisyRows, TEXTBOOK } from "./samples.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { NearkinError } from "../../src/core/errors.js";
-import { parseAngle } from "../../src/positions/index.js";
+import { parseAngle } from "../../src/index.js";
 
 const spellings = (axis, degrees, ...texts) => texts.map((text) => [text, axis, degrees]);
 

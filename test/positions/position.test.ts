@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { convertFrame, positionRows, separation } from "../../src/positions/index.js";
+import { convertFrame, positionRows, separation } from "../../src/index.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 
 const sky = reference("sky");

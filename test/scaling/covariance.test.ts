@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { toMatrix } from "../../src/core/matrix.js";
 import { project } from "../../src/engine/products.js";
-import { correlation, covariance } from "../../src/scaling/index.js";
+import { correlation, covariance } from "../../src/index.js";
 import { whitening } from "../../src/scaling/whitening.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 

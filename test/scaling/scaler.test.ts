@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
+import { covariance, fitScaler, minmaxRows, restoreScaler } from "../../src/index.js";
 import { listRows } from "../../src/scaling/eigen.js";
-import { covariance, fitScaler, minmaxRows, restoreScaler } from "../../src/scaling/index.js";
 import { fitMatrixScaler, SCALE_METHODS } from "../../src/scaling/scaler.js";
 import { WHITENING_METHODS } from "../../src/scaling/whitening.js";
 import { expectClose, reference } from "../fixtures/reference.js";

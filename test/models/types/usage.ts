@@ -1,12 +1,5 @@
 // Checked by types.test.ts, and never run.
-import {
-  type Classifier,
-  evaluate,
-  fitClassifier,
-  fitRegressor,
-  loadModel,
-  saveModel,
-} from "../../../src/models/index.js";
+import { type Classifier, evaluate, fitClassifier, fitRegressor, loadModel, saveModel } from "../../../src/index.js";
 
 type Kind = "wren" | "robin";
 declare const birds: { kind: Kind; wing: number; mass: number | null; ring: string }[];

@@ -1,6 +1,0 @@
-export type { Center } from "./centers.js";
-export { type Clustering, type ClusterOptions, cluster } from "./cluster.js";
-export { type Imputation, type ImputeOptions, impute } from "./impute.js";
-export { findNeighbors, type Matches, type NeighborOptions } from "./neighbors.js";
-export { type OutlierOptions, type Outliers, scoreOutliers } from "./outliers.js";
-export type { Analysis, AnalysisOptions } from "./prepare.js";
