@@ -1,7 +1,7 @@
 // The one place where a term's code becomes its type. Everything below `perform` is compiled once for each term.
 import { Term } from "./codes";
 import { measureList, measureRange } from "./measure";
-import { pairsBlock } from "./pairs";
+import { Products, pairsBlock } from "./pairs";
 import { Shortlist } from "./shortlist";
 import { metric } from "./state";
 import {
@@ -13,7 +13,6 @@ import {
   JensenShannon,
   Largest,
   Powers,
-  Products,
   SharedSquares,
   Squares,
   sums,

@@ -13,8 +13,9 @@ import { packTiles } from "./tiles";
 import { fillTopBoxes, growBlock, Node, poolAt } from "./tree";
 
 export { orthonormalise } from "./axes";
-export { addCrossProducts, centerColumns, multiplyRows } from "./columns";
+export { centerColumns } from "./columns";
 export { packPanels } from "./pairs";
+export { addCrossProducts, multiplyRows } from "./products";
 export { orderQueries, searchScratchBytes } from "./search";
 export { sketchScratchBytes } from "./sketch";
 export { rowsMeasuredInTrees } from "./tree-search";

@@ -2,6 +2,7 @@
 // The far rows are packed in panels of 8, column by column, so that a column of a panel is four vectors.
 import { Ending, PANEL_ROWS } from "./codes";
 import { distanceOf, LARGEST_TOTAL, SMALLEST_TOTAL } from "./endings";
+import { panelProducts } from "./products";
 import { batch, blockEnd, metric, pairs } from "./state";
 import { sums } from "./terms";
 
@@ -50,7 +51,7 @@ function tile<T>(a: usize, b: usize, panel: usize, bytes: usize, toA: usize, toB
 }
 
 /** One panel against `count` rows. Row i's 8 totals go to `target + i * targetBytes`. */
-export function panelTotals<T>(
+function panelTotals<T>(
   rows: usize,
   count: i32,
   rowBytes: usize,
@@ -87,8 +88,13 @@ function finishRow(row: usize, totals: usize, start: i32): void {
   }
 }
 
+/** Stands in for a term, where the pairs are to be multiplied. */
+@unmanaged
+export class Products {}
+
 /** A row of the target is as long as the far rows fill whole panels. */
 export function pairsBlock<T>(block: i32): void {
+  const term = changetype<T>(0);
   const first = block * batch.blockSize;
   const count = blockEnd(block) - first;
   const bytes = metric.measuredBytes;
@@ -97,7 +103,9 @@ export function pairsBlock<T>(block: i32): void {
   const target = batch.target + <usize>first * targetBytes;
   for (let column = max(first + pairs.diagonal, 0) & -PANEL_ROWS; column < pairs.count; column += PANEL_ROWS) {
     const panel = pairs.panels + <usize>column * bytes;
-    panelTotals<T>(rows, count, metric.rowBytes, panel, bytes, target + ((<usize>column) << 3), targetBytes);
+    const to = target + ((<usize>column) << 3);
+    if (!isDefined(term.add)) panelProducts(rows, count, bytes, panel, metric.givenColumns, to, targetBytes);
+    else panelTotals<T>(rows, count, metric.rowBytes, panel, bytes, to, targetBytes);
   }
   if (metric.ending === Ending.Divide && metric.parameter === 1) return;
   for (let i = 0; i < count; i++) {

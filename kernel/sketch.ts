@@ -21,9 +21,8 @@
 // Sketch distances are summed in integers that wrap around. Read as unsigned, a wrapped sum is smaller than
 // the true one, so overflow can only keep a row, never discard one.
 import { PANEL_ROWS, SKETCH_BLOCK, SKETCH_LIMIT, Term } from "./codes";
-import { panelTotals } from "./pairs";
+import { panelProducts } from "./products";
 import { floatAt, Level, levelAt, metric, setFloat, sketch } from "./state";
-import { Products } from "./terms";
 
 const ROUNDING: f64 = 1 + 1e-6;
 
@@ -108,15 +107,8 @@ export function sketchRows(rows: usize, first: i32, count: i32, areQueries: bool
   }
   for (let axis: usize = 0; axis < <usize>sketch.axisCount; axis += PANEL_ROWS) {
     const bytes = metric.measuredBytes;
-    panelTotals<Products>(
-      scratch,
-      count,
-      centredRow,
-      sketch.axes + axis * bytes,
-      bytes,
-      rotated + (axis << 3),
-      rotatedRow,
-    );
+    const panel = sketch.axes + axis * bytes;
+    panelProducts(scratch, count, centredRow, panel, <i32>(bytes >> 3), rotated + (axis << 3), rotatedRow);
   }
   for (let depth = 0; depth < sketch.levels; depth++) {
     const level = levelAt(depth);

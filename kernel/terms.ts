@@ -181,14 +181,6 @@ export class Bits {
   }
 }
 
-/** Not a distance: matrix products share the pairwise tile. */
-@unmanaged
-export class Products {
-  @inline add(sum: v128, a: v128, b: v128, _at: usize): v128 {
-    return f64x2.add(sum, f64x2.mul(a, b));
-  }
-}
-
 /** Two pairs' running sums under the term T. */
 export namespace sums {
   // @inline

@@ -2,7 +2,7 @@ import { NearkinError } from "./errors.js";
 import { counted } from "./words.js";
 
 /** The most values in one result: 8 GiB of float64. */
-const MOST_RESULT_VALUES = 2 ** 30;
+export const MOST_RESULT_VALUES = 2 ** 30;
 
 export function checkResultSize(values: number, job: string, remedy: string): void {
   if (values <= MOST_RESULT_VALUES) return;

@@ -1,4 +1,4 @@
-// The host's side of kernel/columns.ts: each call reads the matrix once.
+// The host's side of kernel/columns.ts and of the narrow products in kernel/products.ts: each call reads the matrix once.
 import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
 import { withMachine } from "./arena.js";
 import type { Machine } from "./machine.js";

@@ -45,9 +45,9 @@ export function measurePairs({ formula, near, far, upperOnly, take, threads: lim
     installFormula(machine, formula);
     const farRows = machine.allocate(stripe * rowBytes);
     const panels = machine.allocate(padded(stripe) * rowBytes);
-    const nearRows = machine.allocate(batch * rowBytes);
+    const nearRows = machine.allocate(padded(batch) * rowBytes);
     // The caller empties one of these while the workers fill the other.
-    const targets = [0, 1].map(() => machine.allocate(8 * batch * padded(stripe)));
+    const targets = [0, 1].map(() => machine.allocate(8 * padded(batch) * padded(stripe)));
     let filled: Patch | undefined;
     let done = 0;
     const drain = (): void => {

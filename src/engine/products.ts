@@ -4,9 +4,6 @@ import { Ending, Preparation, Term } from "./codes.generated.js";
 import type { Formula, Side } from "./formula.js";
 import { measurePairs, type Patch, placePatch } from "./pairs.js";
 
-/** Rows of the matrix in one partial sum of `crossProducts`. */
-const ROWS_PER_SUM = 1024;
-
 function dotProduct(columns: number): Formula {
   return {
     term: Term.Products,
@@ -30,14 +27,15 @@ function rowsOf({ data, rows, columns }: Matrix, center?: ArrayLike<number>): Si
   return { rows, load };
 }
 
-export interface Projection {
+interface Projection {
   center?: ArrayLike<number>;
   offset?: ArrayLike<number>;
+  /** The default is 1, since scalers and metrics have no say in threads. */
   threads?: number;
 }
 
 /** (matrix − center) · axesᵀ + offset, where each row of `axes` is one axis. */
-export function project(matrix: Matrix, axes: Matrix, { center, offset, threads }: Projection = {}): Float64Matrix {
+export function project(matrix: Matrix, axes: Matrix, { center, offset, threads = 1 }: Projection = {}): Float64Matrix {
   const result = createMatrix(matrix.rows, axes.rows);
   const { data } = result;
   if (matrix.columns > 0) {
@@ -52,24 +50,6 @@ export function project(matrix: Matrix, axes: Matrix, { center, offset, threads 
   }
   for (let at = 0; offset && at < data.length; )
     for (let axis = 0; axis < axes.rows; axis++) data[at++] += offset[axis];
-  return result;
-}
-
-/** (matrix − center)ᵀ · (matrix − center). */
-export function crossProducts({ data, rows, columns }: Matrix, center: ArrayLike<number>): Float64Matrix {
-  const result = createMatrix(columns, columns);
-  const turned = new Float64Array(columns * Math.min(rows, ROWS_PER_SUM));
-  for (let first = 0; first < rows; first += ROWS_PER_SUM) {
-    const count = Math.min(ROWS_PER_SUM, rows - first);
-    for (let column = 0, to = 0; column < columns; column++) {
-      const middle = center[column];
-      for (let i = 0, from = first * columns + column; i < count; i++, from += columns)
-        turned[to++] = data[from] - middle;
-    }
-    const part = { data: turned, rows: columns, columns: count };
-    const products = project(part, part).data;
-    for (let i = 0; i < products.length; i++) result.data[i] += products[i];
-  }
   return result;
 }
 

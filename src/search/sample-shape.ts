@@ -3,6 +3,7 @@
 import { createMatrix, type Float64Matrix, sliceRows } from "../core/matrix.js";
 import { seededRandom } from "../core/random.js";
 import { orthonormalised, project } from "../engine/products.js";
+import { threadsFor } from "../engine/threads.js";
 
 /** Rows that set a first, robust centre. */
 const MEDIAN_ROWS = 9;
@@ -97,12 +98,13 @@ export function principalAxes(
   const { columns } = sample;
   const [upright, turned] = standardised(sample, shape);
   const random = seededRandom(1);
+  const options = { threads: threadsFor(0.4 * sample.data.length * count, threads) };
   let axes = createMatrix(Math.min(count, columns), columns);
   // Starting from rows is half a round for free. The noise keeps them independent.
   axes.data.set(sliceRows(upright, 0, axes.rows).data);
   for (let at = 0; at < axes.data.length; at++) axes.data[at] += 1e-4 * (random() - 0.5);
   for (let round = 0; round < (columns > 64 ? 2 : 4); round++) {
-    axes = project(project(orthonormalised(axes), upright, { threads }), turned, { threads });
+    axes = project(project(orthonormalised(axes), upright, options), turned, options);
   }
   const padded = createMatrix(count, columns);
   padded.data.set(orthonormalised(axes).data);
