@@ -10,7 +10,6 @@ import { columnFromValues, toCell } from "../table/build.js";
 import { findColumn } from "../table/find.js";
 import { subsetColumn } from "../table/subset.js";
 import type { Cell, Column, Table } from "../table/table.js";
-import { type PointsAt, settleBlocks } from "./blocks.js";
 import { type AxisOptions, chooseAxes, type Target, tableToDraw } from "./columns.js";
 import { type Point, readPoint } from "./point.js";
 import { checkRange, padded, type Range, rangeOf } from "./range.js";
@@ -121,39 +120,28 @@ export function predictOver(grid: Grid, predictor: Predictor, { threads, onProgr
       given: at.has(column.name),
     }));
   const width = x.values.length;
+  const count = width * y.values.length;
 
   if (!model) {
     const shared = Object.fromEntries(held.map(({ name, value }) => [name, value]));
     const rule = predictor as (row: object) => unknown;
-    const predictions = Array.from(sequence(width * y.values.length), (point) =>
+    const predictions = Array.from(sequence(count), (point) =>
       toCell(rule({ ...shared, [x.name]: x.values[point % width], [y.name]: y.values[Math.floor(point / width)] })),
     );
     return { x, y, predictions, held };
   }
-  const [xs, ys] = [x, y].map(({ name, values }) => columnFromValues(name, values));
-  const pointsAt: PointsAt = (across, upward) => {
-    const always = new Int32Array(across.length);
-    const others = held.map(({ name, value }) => subsetColumn(columnFromValues(name, [value]), always));
-    const columns = [subsetColumn(xs, across), subsetColumn(ys, upward), ...others];
-    return { rows: across.length, columns, place: () => "a point of the landscape" };
-  };
-  const predictions = settleBlocks(model, x, y, pointsAt, { threads });
-  const open = placesOfNull(predictions);
-  const points = pointsAt(
-    open.map((point) => point % width),
-    open.map((point) => Math.floor(point / width)),
-  );
-  model.predict(points, { threads, onProgress }).forEach((prediction, i) => {
-    predictions[open[i]] = prediction;
-  });
-  return { x, y, predictions, held };
-}
-
-function placesOfNull(values: readonly unknown[]): Int32Array {
-  const places = new Int32Array(values.length);
-  let count = 0;
-  for (let i = 0; i < values.length; i++) if (values[i] === null) places[count++] = i;
-  return places.subarray(0, count);
+  const [across, upward, always] = [0, 1, 2].map(() => new Int32Array(count));
+  for (let point = 0; point < count; point++) {
+    across[point] = point % width;
+    upward[point] = point / width;
+  }
+  const columns = [
+    subsetColumn(columnFromValues(x.name, x.values), across),
+    subsetColumn(columnFromValues(y.name, y.values), upward),
+    ...held.map(({ name, value }) => subsetColumn(columnFromValues(name, [value]), always)),
+  ];
+  const queries = { rows: count, columns, place: () => "a point of the landscape" };
+  return { x, y, predictions: model.predict(queries, { threads, onProgress }), held };
 }
 
 export function modelOf(predictor: Predictor): Model | undefined {

@@ -49,7 +49,7 @@ describe("landscape", () => {
     expect(predictions).toEqual(model.predict(points));
   });
 
-  it("agrees with predict at every point, though it settles whole blocks at once", () => {
+  it("agrees with predict at every point", () => {
     const settings = fc.record({
       k: fc.integer({ min: 1, max: 8 }),
       metric: fc.constantFrom("euclidean", "manhattan", "chebyshev", "seuclidean", "mahalanobis", "sqeuclidean"),
