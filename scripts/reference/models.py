@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import binomtest
 from sklearn import metrics
-from sklearn.model_selection import GridSearchCV, KFold, LeaveOneOut, StratifiedKFold, cross_val_predict
+from sklearn.model_selection import GridSearchCV, KFold, LeaveOneGroupOut, LeaveOneOut, StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -37,7 +37,8 @@ def case(task, rows, target, splitter, models, scores):
         folds[held_out] = fold
     runs = []
     for options, model in models:
-        predicted = cross_val_predict(make_pipeline(StandardScaler(), model), rows, target, cv=splits)
+        params = {"gridsearchcv__groups": folds} if isinstance(model, GridSearchCV) else {}
+        predicted = cross_val_predict(make_pipeline(StandardScaler(), model), rows, target, cv=splits, params=params)
         runs.append({"options": options, "predicted": predicted, "scores": scores(target, predicted)})
     return {"task": task, "rows": rows, "target": target, "folds": folds, "runs": runs}
 
@@ -55,5 +56,8 @@ def cases(rng):
     searched = GridSearchCV(KNeighborsRegressor(), grid, cv=LeaveOneOut(), scoring="neg_mean_squared_error")
     stratified = StratifiedKFold(3, shuffle=True, random_state=0)
     yield case("classification", rows, labels, stratified, fixed(KNeighborsClassifier), class_scores)
-    regressors = [*fixed(KNeighborsRegressor), ({}, searched)]
-    yield case("regression", rows, values, KFold(3, shuffle=True, random_state=0), regressors, value_scores)
+    by_group = GridSearchCV(KNeighborsRegressor(), grid, cv=LeaveOneGroupOut(), scoring="neg_mean_squared_error")
+    regressors = [*fixed(KNeighborsRegressor), ({}, by_group)]
+    splitter = KFold(3, shuffle=True, random_state=0)
+    by_row = cross_val_predict(make_pipeline(StandardScaler(), searched), rows, values, cv=splitter)
+    yield {**case("regression", rows, values, splitter, regressors, value_scores), "chosenByRow": by_row}

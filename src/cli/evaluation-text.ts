@@ -63,7 +63,7 @@ function worstRows(evaluation: Evaluation): string | false {
     actual,
     evaluation.task === "regression" ? rounded(predicted as number, 5) : predicted,
   ];
-  const header = ["row", "actual", "predicted"];
+  const header = ["name", "actual", "predicted"];
   if (evaluation.task === "regression") {
     const miss = ({ actual, predicted }: HeldOut<number>): number => Math.abs(actual - predicted);
     const worst = evaluation.predictions.toSorted((a, b) => miss(b) - miss(a)).slice(0, MOST.rows);

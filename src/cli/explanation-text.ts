@@ -27,7 +27,7 @@ export function explanationText({ target }: Model, explanation: Explanation, cov
   const sections = [
     [...lines, note && `Note: ${note}`].filter(Boolean).join("\n"),
     textTable(`Neighbours (${some}${counted(voters, "row")} that voted)`, [
-      ["row", target, "distance", "vote"],
+      ["name", target, "distance", "vote"],
       ...neighbors.map((one) => [one.name, one.target, rounded(one.distance), percent(one.vote)]),
     ]),
     textTable("Where the distance comes from", [

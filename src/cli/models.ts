@@ -17,18 +17,17 @@ import { note, workOptions } from "./messages.js";
 export interface FitFlags extends Flags {
   aggregate?: Aggregate;
   tune?: boolean;
+  group?: string;
 }
 
 export interface ValidationFlags extends FitFlags {
   cv?: number | "loo";
-  group?: string;
   test?: string;
 }
 
 export function addValidationFlags(command: Command): Command {
   command
     .option("--cv <folds>", "how many folds (default: 10), or loo to leave out one row or group at a time", folds)
-    .option("--group <column>", "keep rows with the same value, such as one animal's, in one fold")
     .option("--test <file>", "score these rows, in place of folds");
   return addFlags(command, "seed");
 }
@@ -36,12 +35,13 @@ export function addValidationFlags(command: Command): Command {
 export function addFitFlags(command: Command): Command {
   return addFlags(command, ...MODEL_FLAGS)
     .option("--aggregate <rule>", "for regression: mean (default) or median")
+    .option("--group <column>", "hold out rows with the same value, such as one animal's, together")
     .option("--tune", "also compare distances and scalings, and use the best");
 }
 
 export function fitOptions(table: Table, flags: FitFlags): FitOptions & { target: string } {
-  const { target, aggregate, tune } = flags;
-  if (target !== undefined) return { ...modelOptions(flags), target, aggregate, tune };
+  const { target, aggregate, group, tune } = flags;
+  if (target !== undefined) return { ...modelOptions(flags), target, aggregate, group, tune };
   const example = table.headerless ? "1" : table.columns.at(-1)?.name;
   throw new NearkinError("BAD_OPTION", `Name the column to predict with --target, as in --target ${shown(example)}.`);
 }
@@ -51,8 +51,8 @@ export async function evaluateOptions(
   table: Table,
   flags: ValidationFlags,
 ): Promise<Omit<EvaluateOptions, "rules"> & { target: string; test?: Table }> {
-  const { cv, group, seed, test } = flags;
-  const options = { ...fitOptions(table, flags), cv, group, seed };
+  const { cv, seed, test } = flags;
+  const options = { ...fitOptions(table, flags), cv, seed };
   return test === undefined ? options : { ...options, test: await readReference(test, flags) };
 }
 
@@ -68,6 +68,8 @@ export async function modelFrom(path: string, flags: FitFlags, columns?: string[
   const source = await openSource(path);
   if (isModelFile(source.head)) return readModel(source, flags);
   const table = await readReference(source, flags);
+  // A fault in the target comes first: with the wrong file, every column would be unknown too.
+  findColumn(table, fitOptions(table, flags).target);
   const byPosition = (flags.lat ?? flags.lon ?? flags.ra ?? flags.dec) !== undefined;
   const features = flags.features ?? (byPosition ? undefined : columns?.map((name) => findColumn(table, name).name));
   return fitTable(table, { ...flags, features });
@@ -81,7 +83,7 @@ async function readModel(source: Source, flags: FitFlags): Promise<Model> {
   } catch (error) {
     throw new NearkinError("BAD_FILE", `Cannot use ${source.name}. ${(error as Error).message}`, { cause: error });
   }
-  const fixed = [...MODEL_FLAGS, "aggregate", "tune"] as const;
+  const fixed = [...MODEL_FLAGS, "aggregate", "group", "tune"] as const;
   const changed = fixed.find((name) => flags[name] !== undefined && flags[name] !== model[name as keyof Model]);
   if (changed) {
     throw new NearkinError(

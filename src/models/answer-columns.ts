@@ -47,6 +47,8 @@ export function answerColumns(
         ]
       : [
           column<ValuePrediction>("prediction", ({ prediction }) => toDigits(prediction, VALUE_DIGITS)),
+          // A number has no share of the votes, but every prediction has the same three columns.
+          column("confidence", () => null),
           column<ValuePrediction>("spread", ({ spread }) => toDigits(spread, SHARE_DIGITS)),
           covered && column<ValuePrediction>("low", ({ interval }) => toDigits(interval?.[0], VALUE_DIGITS)),
           covered && column<ValuePrediction>("high", ({ interval }) => toDigits(interval?.[1], VALUE_DIGITS)),

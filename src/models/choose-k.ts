@@ -1,7 +1,7 @@
 import type { WorkOptions } from "../core/options.js";
 import { ClassTally } from "./class-tally.js";
 import type { ScoreAtK } from "./evaluation-types.js";
-import { leaveOneOut, trialCount } from "./leave-one-out.js";
+import { type Electorate, leaveOut, mostVoters } from "./leave-one-out.js";
 import { exceeds, type Tally } from "./tally.js";
 import type { Weights } from "./types.js";
 import type { Neighborhood } from "./voters.js";
@@ -62,15 +62,13 @@ export function scoreOf({ k, weights, loss }: Choice, classifying: boolean): Sco
   return { k, weights, score: classifying ? 1 - loss : Math.sqrt(loss) };
 }
 
-/** The k and weights with the least leave-one-out loss, from one search. What is given is kept. */
-export function chooseK(tally: Tally, given: { k?: number; weights?: Weights }, work: WorkOptions): Choice {
-  const { voters } = tally;
-  const rows = voters.targets.length;
+/** The k and weights with the least loss on rows that are left out, from one search. What is given is kept. */
+export function chooseK(electorate: Electorate, given: { k?: number; weights?: Weights }, work: WorkOptions): Choice {
   const candidates = given.weights ? [given.weights] : WEIGHTS.slice(0, given.k ? 1 : 2);
-  if (rows === 1) return { k: 1, weights: candidates[0], loss: 0 };
-  const lastK = Math.min(given.k ?? MOST_K, rows - 1);
+  const lastK = Math.min(given.k ?? MOST_K, mostVoters(electorate));
+  if (lastK === 0) return { k: 1, weights: candidates[0], loss: 0 };
   const table = new LossTable(candidates, given.k ? lastK : 1, lastK);
-  leaveOneOut(voters, trialCount(rows), lastK, work, (near) => table.add(tally, near, near.absentTarget));
+  leaveOut(electorate, lastK, work, (tally, near, actual) => table.add(tally, near, actual));
   const choices = table.choices();
   const least = Math.min(...choices.map(({ loss }) => loss));
   const best = choices.filter(({ loss }) => !exceeds(loss, least));

@@ -37,6 +37,10 @@ export class ClassTally extends Tally {
     this.#met = new Int32Array(classes);
   }
 
+  over(voters: Voters): Tally {
+    return new ClassTally(voters, this.#sizes.length);
+  }
+
   /** The classes that got votes. The view is good until the next count. */
   get voted(): Int32Array {
     return this.#met.subarray(0, this.#metCount);

@@ -6,6 +6,9 @@ import type { Fit } from "./learn.js";
 import { trialCount } from "./leave-one-out.js";
 import type { Problem } from "./problem.js";
 
+/** With fewer rows a large-sample result says nothing. */
+const COVER_HART_ROWS = 100;
+
 /** 0.9519 is "95.2%". Only all is "100%", and only none is "0%". */
 export function percent(share: number): string {
   const size = Math.abs(share);
@@ -19,7 +22,7 @@ export function rounded(value: number, digits = 4): string {
 }
 
 /** What a model used, left out, filled and chose, in sentences. */
-export function describeFit({ options, task, target, classes, known }: Problem, fit: Fit): string[] {
+export function describeFit({ options, task, target, group, classes, known }: Problem, fit: Fit): string[] {
   const { selection, encoder, k, weights } = fit;
   const { rows, filled } = encoder.training;
   const goal =
@@ -34,8 +37,9 @@ export function describeFit({ options, task, target, classes, known }: Problem, 
     tuned && !options.scale && "scaling",
   ].filter(Boolean);
   const sample = trials < rows.length ? ` on a sample of about ${counted(trials, "row")}` : "";
+  const method = fit.folds ? `Leaving out each ${group?.name}'s rows together` : "Leave-one-out";
   const how =
-    chosen.length > 0 ? ` Leave-one-out${sample} chose the ${chosen.join(", ").replace(/, (?=\w+$)/, " and ")}.` : "";
+    chosen.length > 0 ? ` ${method}${sample} chose the ${chosen.join(", ").replace(/, (?=\w+$)/, " and ")}.` : "";
   const untargeted = selection.table.rows - known.length;
   const unusable = known.length - rows.length;
   return [
@@ -56,19 +60,26 @@ export function describeEvaluation(evaluation: Evaluation): string[] {
   if (duplicates === 0) return sentences;
   const copies = `${counted(duplicates, "row is an exact duplicate", "rows are exact duplicates")} of another in the columns used.`;
   const flatters = validation.method === "folds" || validation.method === "leave-one-out";
-  return [...sentences, flatters ? `${copies} If they are repeated records, the score is too kind.` : copies];
+  return [...sentences, flatters ? `${copies} Records that were entered twice make the score too kind.` : copies];
 }
 
 function describeClasses(evaluation: ClassEvaluation): string[] {
-  const { target, accuracy, interval, baseline, predictions, misclassified, validation, coverHart, rules } = evaluation;
+  const { target, accuracy, interval, baseline, predictions, misclassified, validation, classes, coverHart, rules } =
+    evaluation;
   const [least, most] = coverHart.bestError;
   return [
-    `The model gets ${target} right for ${percent(accuracy)} of rows that it has not seen: ${predictions.length - misclassified.length} of ${predictions.length} (${validation.description}).`,
+    `The model gets ${target} right for ${percent(accuracy)} of rows that it has not seen: ${grouped(predictions.length - misclassified.length)} of ${grouped(predictions.length)} (${validation.description}).`,
     `The 95% interval is ${percent(interval[0])} to ${percent(interval[1])}, and the balanced accuracy is ${percent(evaluation.balancedAccuracy)}.`,
     `Always guessing ${baseline.label} gets ${percent(baseline.accuracy)}.`,
     ...rules.map(({ name, accuracy }) => `The rule "${name}" gets ${percent(accuracy)}.`),
-    `The nearest neighbour alone errs on ${percent(coverHart.nearestNeighborError)}, so the best possible error with these columns is ${least === most ? "about" : `${percent(least)} to`} ${percent(most)} (Cover–Hart, a large-sample result).`,
-  ];
+    classes.length > 1 &&
+      predictions.length >= COVER_HART_ROWS &&
+      `The nearest neighbour alone errs on ${percent(coverHart.nearestNeighborError)}, which puts the best possible error with these columns at ${percent(least)} to ${percent(most)} (Cover–Hart, a large-sample result: more rows may lower it).`,
+  ].filter((sentence) => sentence !== false);
+}
+
+function grouped(count: number): string {
+  return counted(count, "", "").trimEnd();
 }
 
 function describeValues({

@@ -6,7 +6,6 @@ import { counted, shown } from "../core/words.js";
 import { nameOf as metricName } from "../features/space.js";
 import type { Data, Task } from "../features/types.js";
 import { distinctRows } from "../search/distinct.js";
-import { findColumn } from "../table/find.js";
 import type { Cell, Table } from "../table/table.js";
 import { scoreOf } from "./choose-k.js";
 import type { ClassEvaluation, Evaluation, HeldOut, Validation, ValueEvaluation } from "./evaluation-types.js";
@@ -14,7 +13,8 @@ import { applyRule, type Exam, readExam } from "./exam.js";
 import { modelOf, rowNamer } from "./fit.js";
 import { makeFolds } from "./folds.js";
 import { HoldOut } from "./hold-out.js";
-import { type Fit, learn, stage } from "./learn.js";
+import { type Fit, learn } from "./learn.js";
+import { stage } from "./leave-one-out.js";
 import { checkFitOptions, checkSwitch, FIT_OPTIONS, type RegressorOptions, type TargetValues } from "./options.js";
 import { type Problem, readProblem } from "./problem.js";
 import type { LabelOf, NameOf } from "./row-types.js";
@@ -25,8 +25,6 @@ export interface EvaluateOptions<Name extends string = string, Row = never> exte
   task?: Task;
   /** How many folds, 10 by default, or "loo" to leave out one row or one group at a time. */
   cv?: number | "loo";
-  /** Rows with the same value in this column stay in one fold. It is not a feature. */
-  group?: Name;
   /** Fit on all the data and score these rows, with no folds. */
   test?: Data;
   /** The test rows' targets, where `target` is an array. */
@@ -49,7 +47,7 @@ type ResultFor<Label, Asked> = Asked extends "regression"
       ? ClassEvaluation<Label>
       : Evaluation<Label>;
 
-const EVALUATE_OPTIONS = [...FIT_OPTIONS, "cv", "group", "test", "testTarget", "seed", "importance", "rules"];
+const EVALUATE_OPTIONS = [...FIT_OPTIONS, "cv", "test", "testTarget", "seed", "importance", "rules"];
 
 /** Scores a model on rows that it has not seen. Gaps, scaling, k and weights are learned afresh in each fold. */
 export function evaluate<Label extends Cell = Cell, Asked extends Task | undefined = undefined>(
@@ -67,7 +65,7 @@ export function evaluate(
 export function evaluate(data: Data, options: AnyOptions): Evaluation {
   checkEvaluateOptions(options);
   const { seed = 0, importance = options.tune } = options;
-  const problem = readProblem(data, options, options.group);
+  const problem = readProblem(data, options);
   checkClassCount(problem.classes.length);
   const exam = readExam(problem, data, options);
   const holdOut = new HoldOut(problem, exam, importance ? seededRandom(seed) : undefined);
@@ -121,15 +119,12 @@ export function evaluate(data: Data, options: AnyOptions): Evaluation {
 
 function checkEvaluateOptions(options: AnyOptions): void {
   checkFitOptions(options, EVALUATE_OPTIONS, "evaluate");
-  const { cv, group, test, seed, importance, rules = {} } = options;
+  const { cv, test, seed, importance, rules = {} } = options;
   if (cv !== undefined && cv !== "loo" && !(Number.isInteger(cv) && cv >= 2)) {
     throw new NearkinError("BAD_OPTION", `cv must be "loo" or a number of folds, 2 or more, not ${shown(cv)}.`);
   }
-  if (test !== undefined && (cv !== undefined || group !== undefined)) {
-    throw new NearkinError(
-      "BAD_OPTION",
-      "Test rows take the place of folds. Give test, or cv and group, but not both.",
-    );
+  if (test !== undefined && cv !== undefined) {
+    throw new NearkinError("BAD_OPTION", "Test rows take the place of folds. Give test or cv, but not both.");
   }
   if (seed !== undefined) checkCount(seed, "seed", 0);
   checkSwitch(importance, "importance");
@@ -156,9 +151,8 @@ function scoreOnTest(problem: Problem, exam: Exam, holdOut: HoldOut, options: An
 }
 
 function crossValidate(problem: Problem, holdOut: HoldOut, options: AnyOptions): Scored {
-  const { known, selection } = problem;
-  const group = options.group === undefined ? undefined : findColumn(selection.table, options.group);
-  const { validation, foldOf, pooled } = makeFolds(problem, options.cv, options.seed ?? 0, group);
+  const { known } = problem;
+  const { validation, foldOf, pooled } = makeFolds(problem, options.cv, options.seed ?? 0);
   const steps = validation.folds + 1;
   const fit = learn(problem, known, stage(options, 0, steps));
   for (let fold = 0; fold < validation.folds; fold++) {
@@ -199,7 +193,7 @@ function classResult(
   return {
     ...scores,
     baseline: { label: commonest, accuracy: mean(actual.map((label) => Number(label === commonest))) },
-    coverHart: coverHart(holdOut.lossByK()[0].loss, scores.classes.length),
+    coverHart: coverHart(holdOut.nearestMisses / actual.length, labels.length, actual.length),
     rules: rules.map(({ name, answers }) => ({ name, ...scoreClasses(actual, answers) })),
     misclassified: predictions
       .filter((one) => one.actual !== one.predicted)

@@ -15,7 +15,7 @@ export interface Validation {
 export interface HeldOut<Target> {
   /** The row in the data, or in the test data if there is any, from 0. */
   row: number;
-  /** Its identifier if the data has one, or else its row number from 1. */
+  /** Its identifier if the data has one, or else its place in the file, such as "line 12", or its row number from 1. */
   name: string;
   fold: number;
   actual: Target;
@@ -75,7 +75,7 @@ export interface ClassEvaluation<Label = Cell> extends EvaluationBase, ClassScor
   task: "classification";
   /** Always guessing the commonest class of the training rows. */
   baseline: { label: Label; accuracy: number };
-  /** From the error at k = 1, the range in which the best possible error lies. A large-sample result. */
+  /** From the 95% interval of the nearest neighbour's error, the range of the best possible error. A large-sample result. */
   coverHart: { nearestNeighborError: number; bestError: [low: number, high: number] };
   /** Every scored row, in order. */
   predictions: HeldOutClass<Label>[];

@@ -57,18 +57,20 @@ export function fitModel(data: Data, options: FitOptions): Model {
 }
 
 export function modelOf(problem: Problem, fit: Fit): Model {
-  const { encoder, targets, tally, k, weights } = fit;
+  const { encoder, targets, tally, folds, k, weights } = fit;
   const sourceRows = encoder.training.rows;
   const names = rowNamer(problem.selection.table, problem);
   return restoreModel({
     encoder,
     targets,
     tally,
+    folds,
     k,
     weights,
     target: problem.target.name,
     classes: problem.classes,
     aggregate: problem.options.aggregate,
+    threads: problem.options.threads,
     notes: describeFit(problem, fit),
     sourceRows,
     nameOf: (row) => names(sourceRows[row]),
@@ -79,11 +81,11 @@ export function restoreModel(state: ModelState): Model {
   return (state.classes.length > 0 ? new FittedClassifier(state) : new FittedRegressor(state)) as Model;
 }
 
-/** A table row's identifier, if it has one. The column is looked for when a name is first wanted. */
+/** A table row's identifier, or else its place in its file, if it has either. The column is looked for when a name is first wanted. */
 export function rowNamer(table: Table, { options: { id }, reserved }: Problem): (row: number) => string | undefined {
   let found: { column?: Column } | undefined;
   return (row) => {
     found ??= { column: id === undefined ? nameColumn(table, reserved) : findColumn(table, id) };
-    return String(found.column?.cell(row) ?? "") || undefined;
+    return String(found.column?.cell(row) ?? "") || (table.source && table.place(row).split(" of ", 1)[0]);
   };
 }

@@ -1,6 +1,7 @@
 import { NearkinError } from "../core/errors.js";
 import { permutation, seededRandom } from "../core/random.js";
 import { counted, shown } from "../core/words.js";
+import { compareLabels } from "../features/labels.js";
 import type { Column } from "../table/table.js";
 import type { Validation } from "./evaluation-types.js";
 import type { Problem } from "./problem.js";
@@ -18,9 +19,13 @@ export interface Folds {
   pooled: boolean;
 }
 
-export function makeFolds(problem: Problem, cv: number | "loo" | undefined, seed: number, group?: Column): Folds {
-  const { known, options, task, targets } = problem;
-  if (group) return groupedFolds(problem, cv, seed, group);
+export function makeFolds(problem: Problem, cv: number | "loo" | undefined, seed: number): Folds {
+  const { known, options, task, targets, group } = problem;
+  if (group) {
+    const { foldOf, count } = dealGroups(group, known, seed, (all) => foldCount(cv, all, `${shown(group.name)} group`));
+    const description = `${count} folds that keep each ${group.name} together`;
+    return { validation: { method: "groups", folds: count, seed, description }, foldOf, pooled: false };
+  }
   const refitted = options.k === undefined || options.tune ? REFITTED_UP_TO.choosing : REFITTED_UP_TO.givenK;
   const pooled = cv === "loo" && known.length > refitted;
   const count = foldCount(pooled ? USUAL_FOLDS : cv, known.length, "row");
@@ -43,13 +48,26 @@ function leavingOneOut(folds: number, seed: number): Validation {
   return { method: "leave-one-out", folds, seed, description: "leave-one-out" };
 }
 
+/** The fold of each of some rows, and how many folds there are. */
+export interface Dealt {
+  foldOf: Int32Array;
+  count: number;
+}
+
+/** The folds by which a fit on these rows leaves out whole groups. Undefined unless they hold several groups. */
+export function innerFolds({ group }: Problem, rows: Int32Array): Dealt | undefined {
+  const dealt = group && dealGroups(group, rows, 0, (groups) => Math.min(USUAL_FOLDS, groups));
+  return dealt && dealt.count > 1 ? dealt : undefined;
+}
+
 /** Whole groups go to folds, the largest first, each to the fold with the fewest rows. The rows with no group form one. */
-function groupedFolds({ known }: Problem, cv: number | "loo" | undefined, seed: number, group: Column): Folds {
-  const { codes } = group.categories();
+function dealGroups(group: Column, rows: Int32Array, seed: number, countFor: (groups: number) => number): Dealt {
+  const { labels, codes } = group.categories();
   const sizes = new Map<number, number>();
-  for (const row of known) sizes.set(codes[row], (sizes.get(codes[row]) ?? 0) + 1);
-  const count = foldCount(cv, sizes.size, `${shown(group.name)} group`);
-  const groups = [...sizes];
+  for (const row of rows) sizes.set(codes[row], (sizes.get(codes[row]) ?? 0) + 1);
+  const count = countFor(sizes.size);
+  // In label order first, so that the order of the rows does not matter.
+  const groups = [...sizes].sort(([a], [b]) => compareLabels(labels[a] ?? "", labels[b] ?? ""));
   const order = Array.from(permutation(groups.length, seededRandom(seed)), (i) => groups[i]).sort(
     (a, b) => b[1] - a[1],
   );
@@ -60,12 +78,7 @@ function groupedFolds({ known }: Problem, cv: number | "loo" | undefined, seed: 
     loads[fold] += size;
     foldOfGroup.set(code, fold);
   }
-  const description = `${count} folds that keep each ${group.name} together`;
-  return {
-    validation: { method: "groups", folds: count, seed, description },
-    foldOf: known.map((row) => foldOfGroup.get(codes[row]) as number),
-    pooled: false,
-  };
+  return { foldOf: rows.map((row) => foldOfGroup.get(codes[row]) as number), count };
 }
 
 function foldCount(cv: number | "loo" | undefined, units: number, noun: string): number {

@@ -23,6 +23,8 @@ export class HoldOut {
   readonly folds: Int32Array;
   readonly answers: Float64Array;
   readonly confidences: Float64Array;
+  /** How many rows their nearest neighbour would misclassify, on average if it is drawn from those that tie. */
+  nearestMisses = 0;
   readonly #problem: Problem;
   readonly #exam: Exam;
   readonly #losses: LossTable;
@@ -76,7 +78,11 @@ export class HoldOut {
       this.#losses.add(tally, near, targets[row]);
       this.folds[row] = fold;
       this.answers[row] = tally.count(near, weights, k);
-      if (tally instanceof ClassTally) this.confidences[row] = tally.shareOf(this.answers[row]);
+      if (!(tally instanceof ClassTally)) return;
+      this.confidences[row] = tally.shareOf(this.answers[row]);
+      tally.count(near, "uniform", 1);
+      // A class that only the test data has gets no vote.
+      this.nearestMisses += 1 - (tally.shareOf(targets[row]) || 0);
     });
     this.#lastK = Math.min(this.#lastK, fit.targets.length);
 

@@ -5,6 +5,8 @@ import { type Encoder, fitEncoder } from "../features/encoder.js";
 import type { Encoded, Selection } from "../features/types.js";
 import { type Choice, chooseK } from "./choose-k.js";
 import { ClassTally } from "./class-tally.js";
+import { innerFolds } from "./folds.js";
+import { type Electorate, stage } from "./leave-one-out.js";
 import { MeanTally } from "./mean-tally.js";
 import { MedianTally } from "./median-tally.js";
 import type { FitOptions } from "./options.js";
@@ -15,11 +17,7 @@ import type { Weights } from "./types.js";
 import { takeValues, Voters } from "./voters.js";
 
 /** All that it takes to answer a row. */
-export interface Learned {
-  encoder: Encoder;
-  /** By row of the encoder's training matrix. */
-  targets: Float64Array;
-  tally: Tally;
+export interface Learned extends Electorate {
   k: number;
   weights: Weights;
 }
@@ -68,8 +66,9 @@ function learnWith(
     );
   }
   const tally = createTally(encoder.training, targets, encoder, problem.classes.length, options);
-  const choice = k === undefined || tune ? chooseK(tally, options, work) : { k, weights, loss: Number.NaN };
-  return { encoder, selection, targets, tally, ...choice };
+  const electorate = { encoder, targets, tally, folds: innerFolds(problem, encoder.training.rows) };
+  const choice = k === undefined || tune ? chooseK(electorate, options, work) : { k, weights, loss: Number.NaN };
+  return { ...electorate, selection, ...choice };
 }
 
 /** `classes` is 0 for regression. */
@@ -83,9 +82,4 @@ export function createTally(
   const voters = new Voters(matrix, targets, metric, ties, threads);
   if (classes > 0) return new ClassTally(voters, classes);
   return aggregate === "median" ? new MedianTally(voters) : new MeanTally(voters);
-}
-
-/** The options for one of several equal steps, whose progress counts towards the whole. */
-export function stage({ threads, onProgress }: WorkOptions, step: number, steps: number): WorkOptions {
-  return { threads, onProgress: onProgress && ((done, total) => onProgress(step + done / total, steps)) };
 }

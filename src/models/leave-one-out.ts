@@ -1,8 +1,11 @@
 import { takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { sampleRows, seededRandom, sequence } from "../core/random.js";
+import type { Encoder } from "../features/encoder.js";
 import { columnMoments, columnRanges } from "../scaling/moments.js";
-import type { Neighborhood, Voters } from "./voters.js";
+import type { Dealt } from "./folds.js";
+import type { Tally } from "./tally.js";
+import { type Neighborhood, takeValues, Voters } from "./voters.js";
 
 /** Every row is left out in turn up to this many. Beyond it, fewer are, so that the work stops growing. */
 const ALL_ROWS_UP_TO = 50_000;
@@ -11,6 +14,54 @@ const FEWEST_TRIALS = 2000;
 /** How many of a model's rows are left out in turn. */
 export function trialCount(rows: number): number {
   return Math.min(rows, Math.max(FEWEST_TRIALS, Math.round(ALL_ROWS_UP_TO ** 2 / rows)));
+}
+
+/** The training rows, ready to vote. With groups, `folds` keeps each of them together. */
+export interface Electorate {
+  encoder: Encoder;
+  /** By row of the encoder's training matrix. */
+  targets: Float64Array;
+  tally: Tally;
+  folds?: Dealt;
+}
+
+/** Visits training rows as if they were new: the tally and the neighbourhood lack the row, or its whole group. */
+export function leaveOut(
+  { encoder, targets, tally, folds }: Electorate,
+  k: number,
+  work: WorkOptions,
+  visit: (tally: Tally, near: Neighborhood, actual: number) => void,
+): void {
+  const { voters } = tally;
+  const count = trialCount(targets.length);
+  if (!folds) {
+    leaveOneOut(voters, count, k, work, (near) => visit(tally, near, near.absentTarget));
+    return;
+  }
+  const { matrix } = encoder.training;
+  const trials = chooseTrials(voters, count).map((position) => voters.rows[position]);
+  for (let fold = 0; fold < folds.count; fold++) {
+    const kept = sequence(targets.length).filter((row) => folds.foldOf[row] !== fold);
+    const asked = trials.filter((row) => folds.foldOf[row] === fold);
+    const others = tally.over(
+      new Voters(takeRows(matrix, kept), takeValues(targets, kept), encoder.metric, voters.ties, work.threads),
+    );
+    others.voters.visit(takeRows(matrix, asked), k, stage(work, fold, folds.count), (near, i) =>
+      visit(others, near, targets[asked[i]]),
+    );
+  }
+}
+
+/** The largest k for which every row that is left out still has voters enough. */
+export function mostVoters({ targets, folds }: Electorate): number {
+  const sizes = new Int32Array(folds?.count ?? 0);
+  for (const fold of folds?.foldOf ?? []) sizes[fold]++;
+  return targets.length - Math.max(1, ...sizes);
+}
+
+/** The options for one of several equal steps, whose progress counts towards the whole. */
+export function stage({ threads, onProgress }: WorkOptions, step: number, steps: number): WorkOptions {
+  return { threads, onProgress: onProgress && ((done, total) => onProgress(step + done / total, steps)) };
 }
 
 /** Visits the neighbourhood of about `count` training rows, each without itself and large enough for k. */
@@ -22,7 +73,7 @@ export function leaveOneOut(
   visit: (near: Neighborhood) => void,
 ): void {
   const { points, starts, targets } = voters;
-  const trials = count >= targets.length ? sequence(targets.length) : sampleTrials(voters, count);
+  const trials = chooseTrials(voters, count);
   const owners = new Int32Array(trials.length);
   for (let trial = 0, voter = 0; trial < trials.length; trial++) {
     while (starts[voter + 1] <= trials[trial]) voter++;
@@ -39,8 +90,9 @@ export function leaveOneOut(
  * Positions in `voters.targets`, ascending. Each is drawn by chance seeded from its point's fingerprint, so the same
  * rows are drawn whatever the order of rows and columns, and in any unit.
  */
-function sampleTrials(voters: Voters, count: number): Int32Array {
+function chooseTrials(voters: Voters, count: number): Int32Array {
   const { starts, targets } = voters;
+  if (count >= targets.length) return sequence(targets.length);
   const seeds = new Int32Array(fingerprints(voters).buffer);
   const chance = count / targets.length;
   const trials: number[] = [];

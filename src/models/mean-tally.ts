@@ -29,6 +29,10 @@ export class MeanTally extends Tally {
     }
   }
 
+  over(voters: Voters): Tally {
+    return new MeanTally(voters);
+  }
+
   /** The root mean square of the voting targets' differences from `center`. */
   spreadAbout(center: number): number {
     let squares = 0;

@@ -1,6 +1,6 @@
 import { MeanTally } from "./mean-tally.js";
-import { exceeds } from "./tally.js";
-import { firstAbove } from "./voters.js";
+import { exceeds, type Tally } from "./tally.js";
+import { firstAbove, type Voters } from "./voters.js";
 
 /** Up to this many voting rows are kept in order as they come, which serves every k. More call for a selection. */
 const MOST_LISTED = 128;
@@ -19,6 +19,10 @@ export class MedianTally extends MeanTally {
   readonly #listedTargets = new Float64Array(MOST_LISTED);
   readonly #listedPositions = new Int32Array(MOST_LISTED);
   #listed = 0;
+
+  override over(voters: Voters): Tally {
+    return new MedianTally(voters);
+  }
 
   protected override clear(): void {
     super.clear();

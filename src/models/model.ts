@@ -23,8 +23,10 @@ export interface ModelState extends Learned {
   notes: string[];
   /** By training row: its row in the data. */
   sourceRows: Int32Array;
-  /** A training row's identifier, if it has one. */
+  /** A training row's identifier or place in its file, if it has either. */
   nameOf(row: number): string | undefined;
+  /** As it was fitted with: the default for later calls. */
+  threads?: number;
   /** Each is worked out when it is first needed. */
   farDistance?: number;
   calibration?: Calibration;
@@ -102,7 +104,7 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
   }
 
   /** Works out what `details` needs beyond the votes, if that has not been done. */
-  settle(calibrated: boolean, { threads }: WorkOptions): void {
+  settle(calibrated: boolean, { threads = this.#state.threads }: WorkOptions): void {
     const state = this.#state;
     state.farDistance ??= farDistance(state.tally.voters, { threads });
     if (calibrated) state.calibration ??= calibrate(state, { threads });
@@ -114,7 +116,7 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
   /** What an explanation of the vote just counted, or of no answer, has besides its reasons. */
   protected abstract extraOf(answer: number | undefined): Extra;
 
-  protected encode(rows: Data, { threads }: WorkOptions): Encoded {
+  protected encode(rows: Data, { threads = this.#state.threads }: WorkOptions): Encoded {
     return this.#state.encoder.encode(rows, { threads });
   }
 

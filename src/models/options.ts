@@ -20,6 +20,8 @@ export interface ModelOptions<Name extends string = string> extends FeatureOptio
   ties?: Ties;
   /** The column that names the rows in explanations. It is not a feature. */
   id?: Name;
+  /** Rows with the same value in this column, such as one animal's, are held out together. It is not a feature. */
+  group?: Name;
   /** Also choose the metric and the scaling, where they are not given, by leave-one-out. */
   tune?: boolean;
 }
@@ -38,7 +40,17 @@ export interface FitOptions extends RegressorOptions {
   task?: Task;
 }
 
-export const MODEL_OPTIONS = ["target", ...FEATURE_OPTIONS, "k", "weights", "ties", "id", "tune", ...WORK_OPTIONS];
+export const MODEL_OPTIONS = [
+  "target",
+  ...FEATURE_OPTIONS,
+  "k",
+  "weights",
+  "ties",
+  "id",
+  "group",
+  "tune",
+  ...WORK_OPTIONS,
+];
 
 export const FIT_OPTIONS = [...MODEL_OPTIONS, "aggregate", "task"];
 

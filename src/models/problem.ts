@@ -19,6 +19,7 @@ export interface Problem {
   options: FitOptions;
   task: Task;
   target: Column;
+  group?: Column;
   /** The columns that are no features: the target, the identifier and the group. */
   reserved: Column[];
   selection: Selection;
@@ -30,7 +31,7 @@ export interface Problem {
   known: Int32Array;
 }
 
-export function readProblem(data: Data, options: FitOptions, group?: string): Problem {
+export function readProblem(data: Data, options: FitOptions): Problem {
   const table = asTable(data, "the data");
   if (table.rows === 0) {
     throw new NearkinError("BAD_SHAPE", `There are 0 rows in ${table.source ?? "the data"}. Give at least 1.`);
@@ -47,8 +48,10 @@ export function readProblem(data: Data, options: FitOptions, group?: string): Pr
       `aggregate is for regression, but ${shown(target.name)} is taken as classes. Leave it out, or set the task to regression.`,
     );
   }
-  const others = [options.id, group].flatMap((name) => (name === undefined ? [] : findColumn(table, name)));
-  const reserved = [target, ...others];
+  const [id, group] = [options.id, options.group].map((name) =>
+    name === undefined ? undefined : findColumn(table, name),
+  );
+  const reserved = [target, id, group].filter((column) => column !== undefined);
   const { classes, targets } =
     task === "classification" ? numberClasses(target) : { classes: [], targets: valuesOf(target, table) };
   const rows = sequence(table.rows);
@@ -57,6 +60,7 @@ export function readProblem(data: Data, options: FitOptions, group?: string): Pr
     options,
     task,
     target,
+    group,
     reserved,
     selection: selectFeatures(table, options, reserved),
     classes,

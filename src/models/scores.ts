@@ -54,11 +54,18 @@ function wilsonInterval(share: number, rows: number): [number, number] {
   return [share === 0 ? 0 : (center - reach) / (1 + pull), share === 1 ? 1 : (center + reach) / (1 + pull)];
 }
 
-/** Cover and Hart (1967): with M classes and best possible error b, the error at k = 1 tends to b … b (2 − b M / (M − 1)). */
-export function coverHart(nearestNeighborError: number, classes: number): ClassEvaluation["coverHart"] {
+/**
+ * Cover and Hart (1967): with M classes and best possible error b, the error at k = 1 tends to b … b (2 − b M / (M − 1)).
+ * An error measured on `rows` rows is itself uncertain, so the range is taken from the ends of its 95% interval.
+ */
+export function coverHart(
+  nearestNeighborError: number,
+  classes: number,
+  rows = Number.POSITIVE_INFINITY,
+): ClassEvaluation["coverHart"] {
   const chance = 1 - 1 / classes;
-  const error = Math.min(nearestNeighborError, chance);
-  return { nearestNeighborError, bestError: [chance * (1 - Math.sqrt(1 - error / chance)) || 0, error] };
+  const [least, most] = wilsonInterval(nearestNeighborError, rows).map((error) => Math.min(error, chance));
+  return { nearestNeighborError, bestError: [chance * (1 - Math.sqrt(1 - least / chance)) || 0, most] };
 }
 
 /** With a constant target, R² is 1 for a perfect fit and otherwise 0. */

@@ -26,6 +26,9 @@ export abstract class Tally {
     this.voters = voters;
   }
 
+  /** A tally of the same kind for other voters. */
+  abstract over(voters: Voters): Tally;
+
   /** Fills `answers` for each k from `firstK` to `k`, and returns the last. Other methods then describe that vote. */
   count(near: Neighborhood, weights: Weights, k: number, firstK = k): number {
     if (this.answers.length <= k) this.answers = new Float64Array(k + 1);

@@ -53,7 +53,7 @@ export interface ValuePrediction {
 export interface ExplainedNeighbor<Target> {
   /** Its row in the data that the model was fitted on, from 0. */
   row: number;
-  /** Its identifier if the data has one, or else its row number from 1. */
+  /** Its identifier if the data has one, or else its place in the file, such as "line 12", or its row number from 1. */
   name: string;
   distance: number;
   target: Target;

@@ -1,14 +1,14 @@
 /*
- * Coverage is conformal. Each training row is left out in turn and scored by how badly its neighbours foresee its
- * target. A new row's score is about as likely to fall at any rank among those, so the answers that score no worse
- * than the matching quantile hold the truth about as often as was asked.
+ * Coverage is conformal. Each training row is left out in turn, with its group if it has one, and scored by how badly
+ * its neighbours foresee its target. A new row's score is about as likely to fall at any rank among those, so the
+ * answers that score no worse than the matching quantile hold the truth about as often as was asked.
  */
 import { NearkinError } from "../core/errors.js";
 import type { WorkOptions } from "../core/options.js";
 import { counted, shown } from "../core/words.js";
 import { ClassTally } from "./class-tally.js";
 import type { Learned } from "./learn.js";
-import { leaveOneOut, trialCount } from "./leave-one-out.js";
+import { leaveOneOut, leaveOut, mostVoters } from "./leave-one-out.js";
 import { exceeds } from "./tally.js";
 import type { Neighborhood, Voters } from "./voters.js";
 
@@ -22,16 +22,16 @@ export interface Calibration {
   scores: Float64Array;
 }
 
-export function calibrate({ tally, targets, k: modelK, weights }: Learned, work: WorkOptions): Calibration {
-  const classifying = tally instanceof ClassTally;
-  const k = Math.max(1, Math.min(classifying ? Math.max(modelK, CLASS_SCORE_K) : modelK, targets.length - 1));
+export function calibrate(learned: Learned, work: WorkOptions): Calibration {
+  const most = mostVoters(learned);
+  if (most === 0) return { k: 1, scores: new Float64Array(0) };
+  const k = Math.min(Math.max(learned.k, learned.tally instanceof ClassTally ? CLASS_SCORE_K : 1), most);
   const scores: number[] = [];
-  if (targets.length > 1) {
-    leaveOneOut(tally.voters, trialCount(targets.length), k, work, (near) => {
-      const answer = tally.count(near, classifying ? "distance" : weights, k);
-      scores.push(classifying ? 1 - tally.shareOf(near.absentTarget) : Math.abs(answer - near.absentTarget));
-    });
-  }
+  leaveOut(learned, k, work, (tally, near, actual) => {
+    const classifying = tally instanceof ClassTally;
+    const answer = tally.count(near, classifying ? "distance" : learned.weights, k);
+    scores.push(classifying ? 1 - tally.shareOf(actual) : Math.abs(answer - actual));
+  });
   return { k, scores: Float64Array.from(scores).sort() };
 }
 

@@ -164,7 +164,7 @@ function hardestRows({ evaluation, data, test = data }: ReportInput): Markup {
   const measured = (column: Column): number => Number(column.type === "number");
   const features = (importance ? used : used.sort((a, b) => measured(b) - measured(a))).slice(0, FEATURES_SHOWN);
   const columns: TableColumn<HeldOut<Cell>>[] = [
-    { heading: "row", text: ({ name }) => name },
+    { heading: "name", text: ({ name }) => name },
     { heading: "true", numeric: !classes, text: ({ actual }) => valueText(actual) },
     { heading: "predicted", numeric: !classes, text: ({ predicted }) => valueText(predicted) },
     classes

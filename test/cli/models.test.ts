@@ -59,7 +59,7 @@ describe("predict", () => {
   test("gives a number its spread and interval", () => {
     const cwd = folderWith({ "a.csv": "x,y\n1,0.1\n2,0.2\n3,0.3\n4,0.4\n" });
     expect(csvRows(run("predict a.csv -t y -k 2 --at x=1.5 --coverage 0.7", cwd).stdout)).toEqual([
-      { x: "1.5", prediction: "0.15", spread: "0.05", low: expect.any(String), high: "0.3", note: "" },
+      { x: "1.5", prediction: "0.15", confidence: "", spread: "0.05", low: expect.any(String), high: "0.3", note: "" },
     ]);
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/core/random.js";
 import { penguins } from "../../src/data/penguins.js";
-import { evaluate, fitRegressor } from "../../src/index.js";
+import { evaluate, fitClassifier, fitRegressor } from "../../src/index.js";
 import { describeEvaluation } from "../../src/models/describe.js";
 import { coverHart } from "../../src/models/scores.js";
 import { expectClose, reference } from "../fixtures/reference.js";
@@ -22,6 +22,15 @@ describe.each(reference("models"))("$task on scikit-learn's folds", ({ task, row
       expectClose([result[name] ?? result.classes.map((one) => one[name])].flat(), [expected].flat(), 1e-9);
     }
   });
+});
+
+test("with no groups, k and weights are those of scikit-learn's leave-one-out search", () => {
+  const { rows, target, folds, chosenByRow } = reference("models")[1];
+  for (let fold = 0; fold < 3; fold++) {
+    const part = (list, held) => list.filter((_, i) => (folds[i] === fold) === held);
+    const model = fitRegressor(part(rows, false), { target: part(target, false), ties: "first" });
+    expectClose(model.predict(part(rows, true)), part(chosenByRow, true), 1e-9);
+  }
 });
 
 describe("folds", () => {
@@ -81,6 +90,44 @@ describe("folds", () => {
     expect(evaluate(data, { target: "sick", group: "animal", cv: "loo" }).validation.folds).toBe(60);
   });
 
+  test("choose k and calibrate without the row's group, whose repeats would favour k = 1", () => {
+    const random = seededRandom(2);
+    const visitsOf = (animals) =>
+      Array.from({ length: animals }, (_, animal) => {
+        const x = random();
+        const y = x + random();
+        return [0, 1, 2].map(() => ({ animal, x: x + 1e-6 * random(), y }));
+      }).flat();
+    const data = visitsOf(200);
+    const options = { target: "y", features: ["x"] } as const;
+    expect(fitRegressor(data, options).details(data, { coverage: 0.9 })[0].spread).toBeLessThan(0.01);
+    const model = fitRegressor(data, { ...options, group: "animal" });
+    expect(model.k).toBeGreaterThan(15);
+    expect(fitRegressor(data.toReversed(), { ...options, group: "animal" }).k).toBe(model.k);
+    // The noise alone has an RMSE of √(1/12) = 0.289, and one neighbour gives √2 times that.
+    const { k, rmse } = evaluate(data, { ...options, group: "animal" });
+    expect([k, rmse < 0.33]).toEqual([model.k, true]);
+    const fresh = visitsOf(500);
+    const held = model
+      .details(fresh, { coverage: 0.9 })
+      .filter(({ interval: [low, high] }, i) => low <= fresh[i].y && fresh[i].y <= high);
+    expect(held.length / fresh.length).toBeGreaterThan(0.85);
+  });
+
+  test.each([{ ties: "share" }, { ties: "first", weights: "distance" }] as const)(
+    "leave one out of over 2,000 rows exactly, with %j",
+    (rules) => {
+      const { rows, labels } = noisyRows(2010, 4);
+      const coarse = rows.map((row) => row.map((value) => Math.round(value * 9)));
+      const options = { ...rules, k: 4, scale: "none" } as const;
+      const { predictions } = evaluate(coarse, { ...options, target: labels, cv: "loo" });
+      for (const { row, predicted } of predictions.filter((_, i) => i % 10 === 0)) {
+        const others = fitClassifier(coarse.toSpliced(row, 1), { ...options, target: labels.toSpliced(row, 1) });
+        expect([predicted]).toEqual(others.predict([coarse[row]]));
+      }
+    },
+  );
+
   test("leave one out of a large table without a fit for every row", () => {
     const { rows, labels } = noisyRows(520, 2);
     const coarse = rows.map((row) => row.map((value) => Math.round(value * 9)));
@@ -138,6 +185,16 @@ test("the Cover–Hart range inverts the bound", () => {
   expect(coverHart(0.18, 2).bestError).toEqual([expect.closeTo(0.1, 12), 0.18]);
   expect(coverHart(0.6, 2).bestError).toEqual([0.5, 0.5]);
   expect(coverHart(0, 1).bestError).toEqual([0, 0]);
+});
+
+test("the Cover–Hart range allows for a small sample, and for neighbours that tie", () => {
+  // Wilson's upper limit for none in n is z² / (n + z²).
+  expect(coverHart(0, 3, 344).bestError).toEqual([0, expect.closeTo(3.8415 / 347.8415, 5)]);
+  // At each of two points a fifth of the rows go against the rest: the best error is 0.2, and one neighbour's 0.32.
+  const data = Array.from({ length: 1000 }, (_, i) => ({ x: i % 2, sick: (i % 2 === 0) === (i % 5 === 0) }));
+  const { nearestNeighborError, bestError } = evaluate(data, { target: "sick" }).coverHart;
+  expect(nearestNeighborError).toBeCloseTo(0.32, 2);
+  expect([bestError[0] > 0.17, bestError[0] < 0.2]).toEqual([true, true]);
 });
 
 test("tuning finds the metric that suits, and ranks the rest", () => {

@@ -31,7 +31,7 @@ export function define(command: Command): void {
 
 async function run(file: string, flags: EvaluateFlags): Promise<void> {
   const data = await readReference(file, flags);
-  const options = { ...(await evaluateOptions(data, flags)), importance: flags.importance };
+  const options = { ...(await evaluateOptions(data, flags)), importance: flags.importance, threads: flags.threads };
   const evaluation = evaluate(data, { ...options, ...workOptions(flags, "Scoring") });
   note(...evaluation.notes);
   await writeOutput(flags.output, writesJson(flags) ? `${JSON.stringify(evaluation)}\n` : evaluationText(evaluation));

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { NearkinError } from "../../core/errors.js";
 import { counted } from "../../core/words.js";
+import { openSource, type Source } from "../../io/source.js";
 import { withAdded } from "../../io/write.js";
 import { answerColumns, explainRows } from "../../models/answer-columns.js";
 import type { Model } from "../../models/types.js";
@@ -27,7 +28,9 @@ const EXPLAINED_A_BATCH = 2000;
 
 export function define(command: Command): void {
   command
-    .description("Write the new rows with a prediction, a confidence (for numbers, a spread) and a note.")
+    .description(
+      "Write the new rows with a prediction, a confidence and a note. Numbers get a spread, and no confidence.",
+    )
     .argument("<train>", "the rows to learn from, or a model from nearkin fit")
     .argument("[new]", "the rows to predict, or - for standard input")
     .option("--at <values>", "predict one point, given as a=1,b=2, in place of a file", point)
@@ -50,17 +53,19 @@ async function predict(train: string, file: string | undefined, flags: PredictFl
     throw new NearkinError("BAD_OPTION", "Give either a file of new rows or one point with --at, as in --at x=1,y=2.");
   }
   if (coverage !== undefined) checkCoverage(coverage);
+  // A wrong path should not cost a whole fit first.
+  const input = file === undefined || file === "-" || flags.spark ? file : await openSource(file);
   const model = await modelFrom(train, flags, at && [...at.keys()]);
   if (flags.spark)
     return (await import("../spark.js")).predictOnSpark(model, file as string, { explain, coverage }, flags);
   const nested = writesJson(flags);
   if (at && explain && !nested && flags.output === undefined) {
-    const [explanation] = explainRows(model, pointTable(model, at), { coverage });
+    const [explanation] = explainRows(model, pointTable(model, at), { coverage, threads });
     return writeOutput(undefined, explanationText(model, explanation, coverage));
   }
   const batches = at
     ? [pointTable(model, at)]
-    : readBatches(file as string, flags, (explain && EXPLAINED_A_BATCH) || undefined);
+    : readBatches(input as string | Source, flags, (explain && EXPLAINED_A_BATCH) || undefined);
   let unanswered = 0;
   await writeRows(flags, async (write) => {
     for await (const batch of batches) {

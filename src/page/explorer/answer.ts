@@ -21,7 +21,7 @@ export function answerOf(explanation: Explanation, target: string, scale: ColorS
 ${note && html`<p class="faint">Note: ${note}</p>`}
 ${votes && html`<div class="votes">${votes}</div>`}
 ${tableOf("The nearest rows", neighbors.slice(0, MOST_LISTED), [
-  { heading: "row", text: ({ name }) => name },
+  { heading: "name", text: ({ name }) => name },
   { heading: shortened(target, 70), text: (neighbor) => valueText(neighbor.target) },
   { heading: "distance", numeric: true, text: ({ distance }) => rounded(distance, 3) },
   { heading: "vote", numeric: true, text: ({ vote }) => percent(vote) },
