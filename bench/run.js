@@ -8,7 +8,7 @@
 //   name, target    the row, and the ratio to the fastest peer that we aim for
 //   data(folder)    named matrices, made from a seed; it may write files too. Undefined skips the workload.
 //   ours, peers     contenders; `peers` is keyed by name. Each is one of
-//                     { run(data, folder), answer?(result, data) }   timed in a fresh Node process
+//                     { prepare?(data), run(data, folder), answer?(result, data) }   `run` is timed, in a fresh process
 //                     { python: "file.py:function" }                 in bench/peers; see harness/contender.py
 //                     { command(folder): argv, answer?(folder) }     a whole process
 //   expected(data)  optional: the right answer, a list of numbers. Without it, peers are compared with ours.
@@ -46,7 +46,8 @@ async function rowOf(suite, workload, folder) {
   const time = (name, contender) => timeContender({ suite, workload: workload.name, name, contender, folder });
   const ours = time("", workload.ours);
   const expected = workload.expected ? Array.from(workload.expected(data)) : ours.answer;
-  if (mismatches(ours.answer, expected, workload.tolerance) > 0) throw new Error(`Wrong answer: ${workload.name}`);
+  if (mismatches(ours.answer, expected, workload.tolerance) > 0)
+    throw new Error(`Wrong answer to "${workload.name}": ${ours.answer.slice(0, 5)}, not ${expected.slice(0, 5)}`);
   const peers = Object.entries(flags["no-peers"] ? {} : (workload.peers ?? {}))
     .map(([name, contender]) => ({ name, ...time(name, contender) }))
     .sort((a, b) => (a.seconds ?? Number.POSITIVE_INFINITY) - (b.seconds ?? Number.POSITIVE_INFINITY));

@@ -6,6 +6,8 @@ const PAGE_BYTES = 65536;
 const MOST_PAGES = 65536;
 /** A cache line, so that threads' blocks share none. It also leaves room for a vector read at the very end. */
 const ALIGNMENT = 64;
+/** More than it takes to start a collection. */
+export const MOST_BALLAST_BYTES = 2 ** 28;
 
 let compiled: WebAssembly.Module | undefined;
 let machinesMade = 0;
@@ -75,6 +77,8 @@ export class Machine {
   private grow(bytes: number): void {
     const added = Math.ceil(bytes / PAGE_BYTES) * PAGE_BYTES - this.bytes.length;
     try {
+      if (this.bytes.length < MOST_BALLAST_BYTES)
+        this.ballast.push(new ArrayBuffer(Math.min(added, MOST_BALLAST_BYTES)));
       this.memory.grow(added / PAGE_BYTES);
     } catch (cause) {
       throw new NearkinError(
@@ -87,6 +91,5 @@ export class Machine {
     this.bytes = new Uint8Array(buffer);
     this.ints = new Int32Array(buffer);
     this.floats = new Float64Array(buffer);
-    this.ballast.push(new ArrayBuffer(added));
   }
 }

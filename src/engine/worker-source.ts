@@ -1,3 +1,5 @@
+import { MOST_BALLAST_BYTES } from "./machine.js";
+
 /** The slots of a job's shared counters. */
 export const NEXT = 0;
 export const DONE = 1;
@@ -22,7 +24,7 @@ parentPort.on("message", ({ id, memory, counters, task, blocks, thread }) => {
     const imports = { env: { memory }, endings: { hostDistance() {} } };
     runTask = new WebAssembly.Instance(module, imports).exports.runTask;
     machineId = id;
-    ballast.set(memory, new ArrayBuffer(memory.buffer.byteLength));
+    ballast.set(memory, new ArrayBuffer(Math.min(memory.buffer.byteLength, ${MOST_BALLAST_BYTES})));
   }
   for (let block; (block = Atomics.add(counters, ${NEXT}, 1)) < blocks; ) {
     try {

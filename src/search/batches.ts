@@ -50,7 +50,7 @@ const LEAST_BATCH_BYTES = 2 ** 22;
 const MOST_BATCH_BYTES = 2 ** 25;
 /** Fewer queries than this share no cache lines, however they are ordered. */
 const LEAST_ORDERED = 64;
-const BLOCK_SIZES: Record<Structure, number> = { [Structure.None]: 16, [Structure.Tree]: 256, [Structure.Filter]: 96 };
+const BLOCK_SIZES: Record<Structure, number> = { [Structure.None]: 16, [Structure.Tree]: 256, [Structure.Filter]: 160 };
 const LOCATED_PER_BLOCK = 256;
 const NANOSECONDS_PER_NEIGHBOR = 50;
 
@@ -69,7 +69,8 @@ export function searchBatches(
     total * (layout.queryCost + NANOSECONDS_PER_NEIGHBOR * Math.min(capacity, goal.k)),
     pass.threads,
   );
-  const budget = Math.min(Math.max((layout.slots * rowBytes) / 2, LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
+  // This room stays with the shard, so it is a small share of it.
+  const budget = Math.min(Math.max(layout.slots * (8 + rowBytes / 8), LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
   const batch = Math.min(total, Math.max(threads, Math.floor(budget / (1.5 * rowBytes + 24 * capacity + 20))));
   const blockSize = Math.min(BLOCK_SIZES[structure], Math.ceil(batch / (threads === 1 ? 1 : 3 * threads)));
 

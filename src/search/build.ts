@@ -6,7 +6,8 @@ import { aligned, type Machine } from "../engine/machine.js";
 import { runJob, threadsFor } from "../engine/threads.js";
 
 const POINTS_PER_LEAF = 30;
-const SKETCHES_PER_LEAF = 128;
+/** Rows that need wide sketches are seldom ruled out by a box, so they get fewer, larger leaves. */
+const sketchesPerLeaf = (width: number): number => (width < 48 ? 128 : 256);
 const SUBTREES_PER_THREAD = 8;
 
 export interface Level {
@@ -65,7 +66,7 @@ export function buildFilter(machine: Machine, points: Points, plan: SketchPlan, 
   const slots = machine.allocate(4 * count);
   fillSequence(machine.intsAt(slots, count));
   const sketches = { address: coarsest, count, rowBytes: 2 * plan.levels[0].width };
-  growTree(machine, sketches, slots, boxWidth(plan.levels[0]), SKETCHES_PER_LEAF, threads);
+  growTree(machine, sketches, slots, boxWidth(plan.levels[0]), sketchesPerLeaf(plan.levels[0].width), threads);
 }
 
 /** Returns where each level's sketches are. */
