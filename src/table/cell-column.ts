@@ -1,6 +1,16 @@
 import { NearkinError } from "../core/errors.js";
 import { shown } from "../core/words.js";
-import { type DecimalMark, GAPS, isCode, isGapAmongNumbers, markOf, parseNumber, truthValues } from "./spelling.js";
+import {
+  areMeasurements,
+  type DecimalMark,
+  GAPS,
+  isCode,
+  isGapAmongNumbers,
+  markOf,
+  parseNumber,
+  qualifierOf,
+  truthValues,
+} from "./spelling.js";
 import type { Categories, Cell, Column, ColumnType } from "./table.js";
 
 export interface Cells {
@@ -43,7 +53,7 @@ const WORDS_ENOUGH = 1000;
 const STRAY_SHARE = 0.2;
 const CODE_SHARE = 0.1;
 const USUAL_GAPS = new Set(GAPS);
-const MOST_TRUTH_SPELLINGS = 16;
+const LABELS_JUDGED = 50;
 
 /** A column that keeps its cells as they came, and works out its type and values when they are first asked for. */
 export class CellColumn implements Column {
@@ -139,8 +149,15 @@ export class CellColumn implements Column {
   private readWords(): Reading {
     const coded = this.code();
     const { labels, codes } = coded;
-    const words = labels.length > MOST_TRUTH_SPELLINGS ? [] : labels.map(String).filter((w) => !isGapAmongNumbers(w));
-    const truths = !this.asText && words.length > 0 && truthValues(words);
+    const words = this.asText
+      ? []
+      : labels
+          .slice(0, LABELS_JUDGED)
+          .map(String)
+          .filter((w) => !isGapAmongNumbers(w));
+    // As text they would drop out of a model. As numbers they are an error that names the cause.
+    if (areMeasurements(words, codes.length)) return this.parse(Number.POSITIVE_INFINITY) as Reading;
+    const truths = words.length > 0 && labels.length <= LABELS_JUDGED && truthValues(words);
     if (truths) {
       const truthOf = labels.map((label) => truths[words.indexOf(String(label))] ?? Number.NaN);
       const values = new Float64Array(codes).map((code) => (code < 0 ? Number.NaN : truthOf[code]));
@@ -220,9 +237,14 @@ export class CellColumn implements Column {
   }
 
   private strayFault(row: number): string {
-    const remedy = markOf(String(this.cell(row)))
+    const text = String(this.cell(row)).trim();
+    const mend =
+      qualifierOf(text) === "unit"
+        ? "Move the unit from the cells to the column's name"
+        : "Correct it, declare it a gap with --na";
+    const remedy = markOf(text)
       ? "Write the column's numbers with one decimal mark, or name the mark with --decimal"
-      : "Correct it, declare it a gap with --na, or read the column as labels with --text";
+      : `${mend}, or read the column as labels with --text`;
     return `${this.found(row)}, where a finite number is needed. ${remedy}.`;
   }
 

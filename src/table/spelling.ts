@@ -22,9 +22,11 @@ export const GAPS: readonly string[] = [
 /** Gaps among numbers or yes and no, but labels among words. */
 const GAP_AMONG_NUMBERS =
   /^(?:[-–—.]{1,3}|n[./]?[ad]\.?|-?nan|null|none|nil|missing|undefined|#[A-Z/0]+[!?]|#N\/[AD])$/i;
+/** NaN as number formatters garble it, and as C on Windows prints it. */
+const FORMATTED_NAN = /^-?(?:\d+[.,]nan|nan[.,](?:\d+|nan)|[$€£]nan|nan ?%|nan\(ind\)|1[.,]#(?:QNAN|IND)0*)$/i;
 
 export function isGapAmongNumbers(text: string): boolean {
-  return GAP_AMONG_NUMBERS.test(text);
+  return GAP_AMONG_NUMBERS.test(text) || FORMATTED_NAN.test(text);
 }
 
 /** A column keeps to one pair, so that the amino acids T, Y, F and N stay four labels. */
@@ -67,6 +69,27 @@ export function parseNumber(text: string, mark: DecimalMark): number {
   const power = Number(exponent.slice(1)) - (unit === "%" ? 2 : 0);
   const value = Number(`${whole.replace(/\D/g, "")}.${fraction}e${power}`);
   return open || innerSign || (sign && sign !== "+") ? -value : value;
+}
+
+/** Angles are not here, since positions are read with their units. A capital alone needs a space, since 12A is a name. */
+const UNIT =
+  /^(?:\s?(?:[pnµμumcdhkMG]?(?:m|g|l|s|Hz|Pa|mol|bar|eV|pc|Jy|cal)|[pnµμumdkM][LMVWJAB]|[kMG]?bp|°\s?[CF]|℃|‰|ppm|ppb|mag|mmHg|min|sec|in|ft|mi|lbs?|oz|mph|ha)|\s[KVJLMA])(?:[²³]|\^?[23])?(?:\/\S{1,6})?$/;
+const QUALIFIED = /^([<>≤≥~≈]=?\s?)?([-+−]?[\d.,]+(?:[eE][-+]?\d+)?)(\s?(?:±|\+\/?-)\s?[\d.,]+)?(.*)$/;
+
+/** What keeps a measurement from being a plain number: a unit (39.1 mm), or a bound or an error (<0.5, 4 ± 1). */
+export function qualifierOf(text: string): "unit" | "bound" | undefined {
+  const [, bound, number = "", error, rest] = (text.length <= LONGEST_DRESSED && QUALIFIED.exec(text)) || [];
+  if (!isNumber(number)) return undefined;
+  if (rest !== "") return UNIT.test(rest) ? "unit" : undefined;
+  return bound || error ? "bound" : undefined;
+}
+
+/** Whether a column's different values are measurements, some of them qualified, and not classes such as 5 mg and 10 mg. */
+export function areMeasurements(labels: readonly string[], rows: number): boolean {
+  const qualified = labels.filter(qualifierOf);
+  if (qualified.length === 0 || qualified.length + labels.filter(isNumber).length < 0.8 * labels.length) return false;
+  const varied = labels.length > Math.max(2, Math.min(10, rows / 2));
+  return varied || qualified.some((label) => qualifierOf(label) === "unit" && /\d[.,]\d/.test(label));
 }
 
 /** The mark that a number must be using, "either" if it reads two ways as 1,234 does, or undefined if it is no guide. */
