@@ -86,6 +86,17 @@ function isListOfNumbers([first = "", ...rest]: string[]): boolean {
   );
 }
 
+function holdsSeparator(record: readonly string[]): boolean {
+  return record.some((cell) => /[,;|]/.test(cell) && !isNumber(cell));
+}
+
+/** The lines with tabs have equally many, and the first of them, the header, does not agree with the rest by spaces. */
+function followsTabs(text: string, width: number): boolean {
+  const lines = text.split("\n").filter((line) => line.includes("\t"));
+  const widths = new Set(lines.map((line) => line.split("\t").length));
+  return lines.length > 1 && widths.size === 1 && lines[0].trim().split(/\s+/).length !== width;
+}
+
 function scoreOf(text: string, dialect: Dialect): number {
   const { records: all, used, broken } = tokenize(text, dialect);
   const records = all.filter((record) => !isBlank(record));
@@ -93,11 +104,13 @@ function scoreOf(text: string, dialect: Dialect): number {
   const agreeing = records.filter((record) => record.length === width);
   if (agreeing.length === 0) return 0;
   const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED)).filter((cell) => cell !== "");
-  const numbers = cells.filter(isNumber).length / (cells.length || 1);
+  const spaces = dialect.delimiter === " ";
+  // Spaces also cut numbers out of cells such as "5 mg" and "00 42 44", but leave the true separator in every row.
+  const torn = spaces && (agreeing.every(holdsSeparator) || followsTabs(text, width));
+  const numbers = torn ? 0 : cells.filter(isNumber).length / (cells.length || 1);
   // A quote mark that does not close swallows lines, which must still count against the dialect.
   const lines = broken === undefined && used === text.length ? records.length : text.split("\n").length - 1;
   const share = agreeing.length / lines;
-  const spaces = dialect.delimiter === " ";
   // Spaces also stand between the words of one column of names, and any mark can turn up in a few of them.
   if (numbers === 0 && (spaces ? share < 1 : share < 0.5 && records[0].length === 1)) return 0;
   const flaws = Number(spaces) + Number(broken !== undefined) + Number(cells.some((cell) => /^ +".*/.test(cell)));

@@ -55,6 +55,7 @@ export function isHeader(
     rest.filter((other) => other.length > 0 && other.every(isYear)).length * 4 < rest.length
   )
     return true;
+  if (isAxis(numbers, rest)) return true;
   const corner =
     texts[0] === "" &&
     extent(row) === filled(row) + 1 &&
@@ -68,6 +69,17 @@ export function isHeader(
     return numbers.length > 2 || !recurs[0];
   if (counting && fractions && numbers.length > 2 && texts.some(isWord)) return true;
   return numbers.length >= (counting ? 6 : 10) && isOrdered(numbers) && !rest.some(isOrdered);
+}
+
+/** Wavelengths or masses: in order, written more neatly than the values below them, and far larger than all of those. */
+function isAxis(numbers: readonly number[], rest: readonly number[][]): boolean {
+  const below = rest.flat();
+  if (numbers.length < 3 || below.length === 0 || !isOrdered(numbers)) return false;
+  const step = numbers[1] - numbers[0];
+  const even = numbers.every((value, i) => Math.abs(value - numbers[0] - i * step) < 1e-6);
+  const least = Math.min(numbers[0], numbers[numbers.length - 1]);
+  const neat = even || (numbers.every(Number.isInteger) && !below.every(Number.isInteger));
+  return neat && below.every((value) => 10 * Math.abs(value) < least);
 }
 
 function numbersIn(row: Fields, numeric: readonly boolean[]): number[] {

@@ -69,6 +69,7 @@ describe("headers", () => {
 
   test.each([
     "1,2,3\n4,5,6",
+    "China,1010,1100,1230\nAruba,5,6,7",
     "0,1\n2,3\n4,5",
     "1.5,2.5",
     "a,x\na,y\nb,x",
@@ -83,6 +84,8 @@ describe("headers", () => {
     "land,1960,1961\nAruba,54211,55438\nChad,3001,3060",
     "0,1,2\n0.5,0.25,3.5\n1.5,2.5,0.5",
     ",400,410\na,0.5,0.7\nb,0.1,0.2",
+    "sample,400,450,500,class\ns1,0.1,0.2,0.3,a\ns2,0.7,0.8,0.9,b",
+    "412,443,490\n0.1,0.2,0.3",
     "Na,K\n1,2\n3,4",
     "kind,1,2,3\na,.5,.6,.1\nb,.2,.1,.3",
     "name,colour\nwren,brown\njay,blue",
@@ -128,6 +131,20 @@ describe("headers", () => {
 });
 
 describe("cells", () => {
+  test.each([",", ";", "\t", "|"])("spaces between numbers in a cell do not outvote %j", (mark) => {
+    const rows = [
+      ["name", "ra", "dec"],
+      ["NGC 224", "00 42 44.3", "+41 16 09"],
+      ["NGC 221", "00 42 41.8", "+40 51 55"],
+      ["NGC 205", "00 40 22.1", "+41 41 07"],
+    ];
+    expect(read(rows.map((row) => row.join(mark)).join("\n"))).toEqual(rows);
+  });
+
+  test("commas in a cell do not outvote spaces", () => {
+    expect(read("tags x\na,b 1\nc,d 2")[1]).toEqual(["a,b", 1]);
+  });
+
   test("quotes keep commas, quote marks and line ends", () => {
     const table = parseTable('a,b\r\n"x, ""y""",1\r\n"two \r\nlines",""\r\n5" disk,ʤ');
     expect([0, 1, 2].map(table.columns[0].cell, table.columns[0])).toEqual(['x, "y"', "two \r\nlines", '5" disk']);
@@ -160,6 +177,10 @@ describe("cells", () => {
       [1.5, null],
       [null, 3],
     ]);
+  });
+
+  test.each(["5,NaN", "NaN,00", "-nan(ind)", "1.#QNAN0"])("%s is a gap among numbers", (gap) => {
+    expect(read(`a;b\n1,5;2\n${gap};3`)[2]).toEqual([null, 3]);
   });
 
   test("1,234 alone is in doubt, until the mark is given", () => {
@@ -209,6 +230,23 @@ describe("mistakes are named by line", () => {
   test("a word among numbers", () => {
     expect(() => read(CLEAN.replace("10.5", "1O.5"))).toThrow(/"1O.5" in column "length" at line 4/);
     expect(() => read(BODY.join("\n").replace("9.5", "9.S"))).toThrow(/line 1/);
+  });
+
+  test.each([
+    ["9.5 mm", "9.5 mm", "1.2 cm", "NA"],
+    ["181g", "195g", "210g", "199g"],
+    ["3,5 °C", "4", "7,1 °C", "8 °C"],
+    ["2 km/s", "3 km/s", "4 km/s", "-"],
+  ])("measurements with units, such as %s", (...cells) => {
+    const text = `kind;x\n${cells.map((cell) => `wren;${cell}`).join("\n")}`;
+    expect(() => read(text)).toThrow(/column "x" at line 2 .*Move the unit/);
+    expect(read(text, { text: ["x"] })[1]).toEqual(["wren", cells[0]]);
+  });
+
+  test("measurements that are mostly bounds, but not classes or names that look like them", () => {
+    expect(() => read("x\n<0.1\n<0.2\n<0.1\n0.7 ± 0.1\n0.4", { separator: "," })).toThrow(/"<0.1".*line 2/);
+    const table = parseTable("dose,seat,age\n5 mg,12A,<18\n10 mg,13A,>65\n5 mg,14A,<18\n10 mg,15A,>65");
+    expect(table.columns.map(({ type }) => type)).toEqual(["text", "text", "text"]);
   });
 
   test("a quote that never closes", () => {
