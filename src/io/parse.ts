@@ -26,6 +26,7 @@ const SIGNATURES = {
   Parquet: "PAR1",
   npy: "\x93NUMPY",
   "an old or password-protected Excel workbook": "\xd0\xcf\x11\xe0",
+  "a nearkin model": "NEARKIN\0",
   "a PDF document": "%PDF-",
   "an HDF5 file": "\x89HDF",
   "a FITS file": "SIMPLE  =",

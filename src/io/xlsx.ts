@@ -1,4 +1,4 @@
-import { type UnzipFileInfo, unzipSync } from "fflate";
+import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import readSheets, { type Sheet } from "read-excel-file/node";
 import { NearkinError } from "../core/errors.js";
 import { shown, suggestion } from "../core/words.js";
@@ -7,6 +7,7 @@ import type { Cell } from "../table/table.js";
 import { filled } from "./fields.js";
 import { Grid } from "./grid.js";
 import { badFile, LIMITS, tooLarge } from "./limits.js";
+import { unsupported } from "./parse.js";
 import type { Source } from "./source.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
@@ -51,8 +52,9 @@ function firstTable(sheets: unknown[][][]): number {
 
 async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
   try {
-    checkWorkbookSize(bytes, name);
-    return await readSheets(bytes, { trim: false });
+    // The library unpacks without any limit, so it gets only what has been checked, in an archive that is not compressed.
+    const { buffer, byteOffset, length } = zipSync(checkedParts(bytes, name), { level: 0 });
+    return await readSheets(Buffer.from(buffer, byteOffset, length), { trim: false });
   } catch (error) {
     if (error instanceof NearkinError) throw error;
     throw badFile(
@@ -62,33 +64,43 @@ async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
   }
 }
 
-/** The library holds every sheet as a full rectangle, so one value in a far corner would exhaust the memory. */
-function checkWorkbookSize(bytes: Buffer, name: string): void {
+/** No part is unpacked past the size that the archive declares for it, so one that is larger comes out unfinished. */
+function checkedParts(bytes: Buffer, name: string): Record<string, Uint8Array> {
   let unpacked = 0;
   const filter = (file: UnzipFileInfo): boolean => {
-    unpacked += file.originalSize;
+    if (!/\.xml(?:\.rels)?$/.test(file.name)) return false;
+    unpacked += Math.max(file.originalSize, file.size);
     if (unpacked > LIMITS.document)
       throw tooLarge(`The unpacked size of ${name}`, LIMITS.document, "byte", "Save the sheet as CSV");
-    return file.name.includes("worksheets/");
+    return true;
   };
+  const parts = unzipSync(bytes, { filter });
+  if (!parts["xl/workbook.xml"]) throw unsupported(name, "a zip archive (such as .ods or .npz) but no xlsx workbook");
   let cells = 0;
-  for (const { buffer, byteOffset, length } of Object.values(unzipSync(bytes, { filter }))) {
+  for (const [path, { buffer, byteOffset, length }] of Object.entries(parts)) {
     const xml = Buffer.from(buffer, byteOffset, length).toString("latin1");
-    let [rows, columns] = [0, 0];
-    for (const [, letters, row] of xml.matchAll(/ r="([A-Z]+)(\d+)"[^<>/]*><[^/]/g)) {
-      rows = Math.max(rows, Number(row));
-      columns = Math.max(columns, columnNumber(letters));
-    }
-    cells += rows * columns;
+    if (!/<(?:\w+:)?worksheet[\s>]/.test(xml)) continue;
+    if (!/<\/(?:\w+:)?worksheet\s*>/.test(xml)) throw new Error(`${path} is cut short`);
+    cells += areaOf(xml);
   }
-  if (cells > LIMITS.sheetCells) {
-    throw tooLarge(
-      `The area in use in ${name}`,
-      LIMITS.sheetCells,
-      "cell",
-      "Delete stray values far from the table, or save the sheet as CSV",
-    );
+  if (cells <= LIMITS.sheetCells) return parts;
+  throw tooLarge(
+    `The area in use in ${name}`,
+    LIMITS.sheetCells,
+    "cell",
+    "Delete stray values far from the table, or save the sheet as CSV",
+  );
+}
+
+/** The library holds every sheet as a full rectangle, so one value in a far corner would exhaust the memory. */
+function areaOf(sheet: string): number {
+  let [rows, columns] = [0, 0];
+  for (const [, letters, row] of sheet.matchAll(/\sr=["']([A-Z]+)(\d+)["'][^<>/]*>\s*<[^/]/g)) {
+    rows = Math.max(rows, Number(row));
+    columns = Math.max(columns, columnNumber(letters));
   }
+  // Rows are made up to the last one named, even if it is empty. No spreadsheet has a row number of eight digits.
+  return /\sr=["'][A-Z]*\d{8}/.test(sheet) ? Number.POSITIVE_INFINITY : rows * columns;
 }
 
 function columnNumber(letters: string): number {
