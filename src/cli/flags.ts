@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { FEATURE_OPTIONS } from "../features/select.js";
 import type { FeatureOptions, Task } from "../features/types.js";
@@ -14,8 +16,15 @@ interface ModelFlags extends FeatureOptions {
   id?: string;
 }
 
+/** What can differ between two files of one command. */
+const PER_FILE = ["sheet", "encoding", "separator", "decimal", "header"] as const;
+
+/** Values by the full path of their file, and under "" for every other file. */
+type PerFile = { [Name in (typeof PER_FILE)[number]]?: Map<string, ReadOptions[Name]> };
+
 /** The shared flags, parsed. The library checks the values that it is given, so that each check is written once. */
-export interface Flags extends ModelFlags, Omit<ReadOptions, "name" | "badRows" | "keepEmptyRows"> {
+export interface Flags extends ModelFlags, Omit<PerFile, "header">, Pick<ReadOptions, "na" | "notNa" | "text"> {
+  header?: PerFile["header"] | false;
   skipBadRows?: boolean;
   threads?: number;
   seed?: number;
@@ -69,11 +78,11 @@ const FLAGS = {
   seed: ["--seed <number>", "another seed for the random choices", wholeNumber(0)],
   output: ["-o, --output <file>", "write to this file, not to standard output"],
   json: ["--json", "write JSON"],
-  sheet: ["--sheet <sheet>", "a workbook's sheet, by name or position"],
-  encoding: ["--encoding <name>", "such as windows-1252 or utf-16 (default: utf-8)"],
-  separator: ["--separator <mark>", "what stands between cells, such as ';', tab or space", separator],
-  decimal: ["--decimal <mark>", "point or comma", decimalMark],
-  header: ["--header <line>", "the line that holds the column names", wholeNumber(1)],
+  sheet: ["--sheet <sheet>", "a workbook's sheet, by name or position", perFile(String)],
+  encoding: ["--encoding <name>", "such as windows-1252 or utf-16 (default: utf-8)", perFile(String)],
+  separator: ["--separator <mark>", "what stands between cells, such as ';', tab or space", perFile(separator)],
+  decimal: ["--decimal <mark>", "point or comma", perFile(decimalMark)],
+  header: ["--header <line>", "the line that holds the column names, or none", perFile(headerLine)],
   noHeader: ["--no-header", "the first row is data"],
   na: ["--na <text>", "another spelling of a gap, such as -999 (can be repeated)", repeated],
   notNa: ["--not-na <text>", "a usual spelling of a gap that is a label here, such as NA", repeated],
@@ -85,15 +94,16 @@ type FlagName = keyof typeof FLAGS;
 
 export const FEATURE_FLAGS = FEATURE_OPTIONS;
 export const MODEL_FLAGS = ["target", "task", "k", "weights", "ties", "id", ...FEATURE_FLAGS] as const;
-const READ_OPTIONS = ["sheet", "encoding", "separator", "decimal", "na", "notNa", "text", "header"] as const;
-export const READ_FLAGS = [...READ_OPTIONS, "noHeader", "skipBadRows"] as const;
+const FOR_ALL_FILES = ["na", "notNa", "text"] as const;
+export const READ_FLAGS = [...PER_FILE, "noHeader", ...FOR_ALL_FILES, "skipBadRows"] as const;
 
 export function addFlags(command: Command, ...names: FlagName[]): Command {
   for (const name of names) {
     const [flags, description, parse]: Definition = FLAGS[name];
     const option = command.createOption(flags, description);
     if (parse) option.argParser(parse as (text: string, previous: unknown) => unknown);
-    if ((READ_FLAGS as readonly string[]).includes(name)) option.helpGroup("Reading files (seldom needed):");
+    if ((READ_FLAGS as readonly string[]).includes(name))
+      option.helpGroup("Reading files (seldom needed; FILE=VALUE sets any of the first five for one file):");
     command.addOption(option);
   }
   return command;
@@ -111,8 +121,19 @@ export function modelOptions(flags: Flags): ModelFlags {
   return given(flags, MODEL_FLAGS);
 }
 
-export function readOptions(flags: Flags): ReadOptions {
-  return given(flags, READ_OPTIONS);
+export function readOptions(flags: Flags, path: string): ReadOptions {
+  const own = PER_FILE.map((name) => {
+    const values = flags[name];
+    return [name, values && (values.get(resolve(path)) ?? values.get(""))];
+  });
+  return { ...given(flags, FOR_ALL_FILES), ...Object.fromEntries(own) };
+}
+
+/** Advice to use a flag would otherwise lead to misreading the command's other file. */
+export function oneFileAdvice(message: string, files: readonly string[]): string {
+  const flag = PER_FILE.find((name) => message.includes(`--${name}`));
+  const [file] = files.filter((path) => message.includes(` ${path}`)).sort((a, b) => b.length - a.length);
+  return flag && file && files.length > 1 ? ` For this file alone, write --${flag} ${file}=VALUE.` : "";
 }
 
 function given<Name extends keyof Flags>(flags: Flags, names: readonly Name[]): Pick<Flags, Name> {
@@ -143,6 +164,20 @@ export function nameList(text: string, previous: string[] = []): string[] {
   });
   if (names.length === 0) throw new InvalidArgumentError("Name at least one column.");
   return [...previous, ...names];
+}
+
+/** `VALUE` is for every file, and `FILE=VALUE` for that one. */
+function perFile(parse: (text: string) => unknown): Parser {
+  return (text, previous?: Map<string, unknown> | false) => {
+    const [, file, value] = /^(.+)=(.+)$/s.exec(text) ?? [];
+    const own = file !== undefined && (file === "-" || existsSync(file));
+    const values = new Map(previous === false ? [["", false]] : previous);
+    return own ? values.set(resolve(file), parse(value)) : values.set("", parse(text));
+  };
+}
+
+function headerLine(text: string): number | false {
+  return text === "none" ? false : wholeNumber(1)(text);
 }
 
 function repeated(text: string, previous: string[] = []): string[] {

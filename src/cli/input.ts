@@ -4,28 +4,26 @@ import { openSource, type Source } from "../io/source.js";
 import type { FileTable, ReadOptions } from "../io/types.js";
 import { type Flags, readOptions } from "./flags.js";
 import { note, progress } from "./messages.js";
-import { protectInput } from "./sink.js";
+
+/** A path, or one that is open already because its first bytes had to be seen. */
+type Input = string | Source;
 
 /** A file whose every row matters, as when rows pass through to the output. A row of the wrong width is an error. */
-export function readInput(input: string | Source, flags: Flags): Promise<FileTable> {
-  return read(input, optionsFor(flags, "error"));
+export function readInput(input: Input, flags: Flags): Promise<FileTable> {
+  return read(input, flags, "error");
 }
 
 /** A file to learn from or search in. A rare row of the wrong width is left out, with a note. */
-export function readReference(input: string | Source, flags: Flags): Promise<FileTable> {
-  return read(input, optionsFor(flags, "skip-rare"));
+export function readReference(input: Input, flags: Flags): Promise<FileTable> {
+  return read(input, flags, "skip-rare");
 }
 
 /** One or more tables with the same columns, in bounded memory. */
-export async function* readBatches(
-  input: string | Source,
-  flags: Flags,
-  batchRows?: number,
-): AsyncGenerator<FileTable> {
+export async function* readBatches(input: Input, flags: Flags, batchRows?: number): AsyncGenerator<FileTable> {
   const source = await open(input);
   const report = reporter(source, "Working through");
   const said = new Set<string>();
-  for await (const batch of readInBatches(source, optionsFor(flags, "error"), batchRows)) {
+  for await (const batch of readInBatches(source, optionsFor(source, flags, "error"), batchRows)) {
     note(...batch.notes.filter((text) => !said.has(text)).map((text) => `${source.name}: ${text}`));
     for (const text of batch.notes) said.add(text);
     yield batch;
@@ -33,18 +31,22 @@ export async function* readBatches(
   }
 }
 
-async function read(input: string | Source, options: ReadOptions): Promise<FileTable> {
+async function read(input: Input, flags: Flags, badRows: ReadOptions["badRows"]): Promise<FileTable> {
   const source = await open(input);
-  const table = await readWhole(source, options, reporter(source, "Reading"));
+  const table = await readWhole(source, optionsFor(source, flags, badRows), reporter(source, "Reading"));
   note(...table.notes.map((text) => `${source.name}: ${text}`));
   return table;
 }
 
-function optionsFor(flags: Flags, badRows: ReadOptions["badRows"]): ReadOptions {
-  return { ...readOptions(flags), badRows: flags.skipBadRows ? "skip" : badRows, keepEmptyRows: badRows === "error" };
+function optionsFor({ path }: Source, flags: Flags, badRows: ReadOptions["badRows"]): ReadOptions {
+  return {
+    ...readOptions(flags, path),
+    badRows: flags.skipBadRows ? "skip" : badRows,
+    keepEmptyRows: badRows === "error",
+  };
 }
 
-async function open(input: string | Source): Promise<Source> {
+async function open(input: Input): Promise<Source> {
   if (typeof input !== "string") return input;
   if (input === "-" && process.stdin.destroyed) {
     throw new NearkinError(
@@ -52,7 +54,6 @@ async function open(input: string | Source): Promise<Source> {
       "Standard input can be read only once. Name a file in place of one of the dashes.",
     );
   }
-  protectInput(input);
   return openSource(input);
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { NearkinError } from "../core/errors.js";
-import { addExamples } from "./flags.js";
+import { addExamples, oneFileAdvice } from "./flags.js";
 import { complain, hideProgress } from "./messages.js";
 import { checkOutputs, protectInput, writeToStdout } from "./sink.js";
 
@@ -25,6 +25,8 @@ const COMMANDS = {
 };
 const EXIT = { data: 1, usage: 2, fault: 3 };
 
+let inputs: string[] = [];
+
 async function run(words: string[]): Promise<void> {
   const program = new Command("nearkin")
     .description("Exact nearest neighbours for tables of measurements.")
@@ -37,7 +39,8 @@ async function run(words: string[]): Promise<void> {
     .hook("preAction", (_, command) => {
       // Before any long work, and not after it.
       const { test, output, report, spark } = command.opts();
-      for (const path of [...command.args, test]) if (typeof path === "string") protectInput(path);
+      inputs = [...command.args, test].filter((path) => typeof path === "string");
+      for (const path of inputs) protectInput(path);
       // Spark's output is a folder, perhaps on another machine.
       checkOutputs([spark ? undefined : output, report].filter((path) => typeof path === "string"));
     });
@@ -53,7 +56,7 @@ async function run(words: string[]): Promise<void> {
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof NearkinError) {
-    complain(error.message);
+    complain(error.message + oneFileAdvice(error.message, inputs));
     return error.code === "BAD_OPTION" || error.code === "UNKNOWN_COLUMN" ? EXIT.usage : EXIT.data;
   }
   if (error instanceof RangeError && /allocat|length|memory/i.test(error.message)) {

@@ -1,5 +1,7 @@
 // Loaded only when --spark is given.
+import { isDeepStrictEqual } from "node:util";
 import type { NeighborOptions } from "../analysis/neighbors.js";
+import { NearkinError } from "../core/errors.js";
 import { chosenMetric } from "../features/position.js";
 import type { ReadOptions } from "../io/types.js";
 import { metricSpec } from "../metrics/catalog.js";
@@ -16,7 +18,11 @@ import type { SparkFlags } from "./spark-flags.js";
 
 export function predictOnSpark(model: Model, file: string, options: AnswerOptions, flags: SparkFlags): Promise<void> {
   const sql = predictSql(inputAt(file), outputAt(flags.output as string));
-  return submit(sql, { read: reading(flags), model: saveModel(model), options: { ...options, ...work(flags) } }, flags);
+  return submit(
+    sql,
+    { read: reading(flags, file), model: saveModel(model), options: { ...options, ...work(flags) } },
+    flags,
+  );
 }
 
 export function neighborsOnSpark(
@@ -28,10 +34,17 @@ export function neighborsOnSpark(
   // A misspelled metric should not wait for Spark to start.
   metricSpec(chosenMetric(options));
   const self = queries === undefined;
+  if (!self && !isDeepStrictEqual(reading(flags, file), reading(flags, queries))) {
+    throw new NearkinError("BAD_OPTION", "Spark reads both files with the same flags. Save them in the same way.");
+  }
   // Once rows with gaps are dropped, the rest are profiled again.
   const shape = { parts: flags.sparkParts ?? 4, passes: options.missing === "drop" ? 2 : 1 };
   const sql = neighborsSql(inputAt(file), self ? undefined : inputAt(queries), outputAt(flags.output as string), shape);
-  return submit(sql, { read: reading(flags), options: { ...options, ...work(flags) }, self, join, noMatch }, flags);
+  return submit(
+    sql,
+    { read: reading(flags, file), options: { ...options, ...work(flags) }, self, join, noMatch },
+    flags,
+  );
 }
 
 async function submit(sql: string, job: PredictJob | NeighborJob, flags: SparkFlags): Promise<void> {
@@ -45,8 +58,8 @@ async function submit(sql: string, job: PredictJob | NeighborJob, flags: SparkFl
   );
 }
 
-function reading(flags: SparkFlags): ReadOptions {
-  return { ...readOptions(flags), badRows: flags.skipBadRows ? "skip" : "error" };
+function reading(flags: SparkFlags, file: string): ReadOptions {
+  return { ...readOptions(flags, file), badRows: flags.skipBadRows ? "skip" : "error" };
 }
 
 /** Spark gives each task one core. */

@@ -1,20 +1,22 @@
 import { counted, shown } from "../core/words.js";
+import { toCell } from "../table/build.js";
 import type { Cells } from "../table/cell-column.js";
+import type { Cell } from "../table/table.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
-type Getter = (view: DataView, at: number, little: boolean) => number | boolean;
+type Getter = (view: DataView, at: number, little: boolean) => Cell | null;
 
 const GETTERS = new Map<string, Getter>([
   ["f8", (view, at, little) => view.getFloat64(at, little)],
   ["f4", (view, at, little) => view.getFloat32(at, little)],
   ["f2", (view, at, little) => halfFloat(view.getUint16(at, little))],
-  ["i8", (view, at, little) => Number(view.getBigInt64(at, little))],
+  ["i8", (view, at, little) => toCell(view.getBigInt64(at, little))],
   ["i4", (view, at, little) => view.getInt32(at, little)],
   ["i2", (view, at, little) => view.getInt16(at, little)],
   ["i1", (view, at) => view.getInt8(at)],
-  ["u8", (view, at, little) => Number(view.getBigUint64(at, little))],
+  ["u8", (view, at, little) => toCell(view.getBigUint64(at, little))],
   ["u4", (view, at, little) => view.getUint32(at, little)],
   ["u2", (view, at, little) => view.getUint16(at, little)],
   ["u1", (view, at) => view.getUint8(at)],
@@ -26,9 +28,9 @@ const LONGEST_HEADER = 65_535;
 export interface Npy {
   rows: number;
   columns: number;
-  /** Where the values start, and how many bytes each row of them takes. */
+  /** Where the values start, and how many bytes each takes. */
   start: number;
-  rowSize: number;
+  valueSize: number;
   /** Column after column, and not row after row. */
   fortran: boolean;
   /** `rows` rows from row `first` on, whose values are `bytes`. */
@@ -74,7 +76,7 @@ export function readNpyHeader(head: Uint8Array, size: number, source: string): N
     const place = (row: number): string => `row ${first + row + 1} of ${source}`;
     return assemble({ source, format: "NumPy array", rows: length, cells, place }, options);
   };
-  return { rows, columns, start, rowSize: columns * valueSize, fortran, table };
+  return { rows, columns, start, valueSize, fortran, table };
 }
 
 function halfFloat(bits: number): number {

@@ -16,7 +16,7 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
   const { size: byteLength, read } = await seekable(source);
   const file: AsyncBuffer = {
     byteLength,
-    slice: async (start, end = byteLength) => new Uint8Array(await read(start, end)).buffer,
+    slice: (start, end = byteLength) => new Uint8Array(read(start, end)).buffer,
   };
   try {
     const metadata = await parquetMetadataAsync(file);

@@ -92,17 +92,23 @@ async function* readText(
 
 async function* readNpy(source: Source, options: ReadOptions, size: BatchSize): AsyncGenerator<FileTable> {
   const file = await seekable(source);
-  const { rows, columns, start, rowSize, fortran, table } = readNpyHeader(
-    await file.read(0, 2 ** 16),
+  const { rows, columns, start, valueSize, fortran, table } = readNpyHeader(
+    file.read(0, 2 ** 17),
     file.size,
     source.name,
   );
-  const step = Math.min(rows, fortran ? rows : Math.min(size.rows, Math.ceil(size.cells / columns)));
+  const step = Math.min(rows, size.rows, Math.ceil(size.cells / columns));
   checkSize(source.name, step, columns);
-  if (step * rowSize > 2 * LIMITS.buffer)
+  if (step * columns * valueSize > 2 * LIMITS.buffer)
     throw tooLarge(`The size of ${source.name}`, 2 * LIMITS.buffer, "byte", "Split the file");
+  const values = (from: number, count: number): Uint8Array =>
+    file.read(start + from * valueSize, start + (from + count) * valueSize);
   for (let first = 0; first < rows || first === 0; first += step || 1) {
     const count = Math.min(step, rows - first);
-    yield table(await file.read(start + first * rowSize, start + (first + count) * rowSize), first, count, options);
+    const bytes =
+      fortran && count < rows
+        ? Buffer.concat(Array.from({ length: columns }, (_, i) => values(i * rows + first, count)))
+        : values(first * columns, count * columns);
+    yield table(bytes, first, count, options);
   }
 }

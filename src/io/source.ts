@@ -1,4 +1,4 @@
-import { createReadStream, fstatSync, statSync } from "node:fs";
+import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { getHeapStatistics } from "node:v8";
 import { NearkinError } from "../core/errors.js";
@@ -7,11 +7,13 @@ import { formatOf, PIECE } from "./parse.js";
 
 /** A file or standard input, unpacked if it is gzipped. It can be read once. */
 export interface Source {
+  path: string;
+  /** What messages call it. */
   name: string;
   /** The first bytes, from which the format is told. */
   head: Uint8Array;
   /** Set for a plain file on disk, which can also be read at any offset. */
-  file?: { path: string; size: number };
+  size?: number;
   /** How much has been read, from 0 to 1. Undefined for a pipe. */
   progress(): number | undefined;
   chunks(): AsyncGenerator<Uint8Array>;
@@ -20,6 +22,7 @@ export interface Source {
 }
 
 const HEAD_SIZE = 1024;
+const LONGEST_READ = 2 ** 30;
 
 /** "no such file or directory", without Node's codes and call names. */
 export function reasonOf(error: unknown): string {
@@ -55,9 +58,10 @@ export async function openSource(path: string, name = path === "-" ? "standard i
       }
     }
     return {
+      path,
       name,
       head,
-      file: stats.isFile() && path !== "-" && !packed ? { path, size: stats.size } : undefined,
+      size: stats.isFile() && path !== "-" && !packed ? stats.size : undefined,
       progress: () => (stats.isFile() ? stream.bytesRead / stats.size : undefined),
       chunks,
       bytes: (limit = LIMITS.buffer) => collect(chunks(), limit, name),
@@ -105,31 +109,30 @@ async function collect(chunks: AsyncIterable<Uint8Array>, limit: number, name: s
 /** A source that can be read at any offset. What is not a plain file on disk is first read into memory. */
 export interface Seekable {
   size: number;
-  read(start: number, end: number): Promise<Uint8Array>;
+  read(start: number, end: number): Uint8Array;
 }
 
 export async function seekable(source: Source): Promise<Seekable> {
-  if (!source.file) {
+  const { path, size } = source;
+  if (size === undefined) {
     const bytes = await source.bytes();
-    return { size: bytes.length, read: async (start, end) => bytes.subarray(start, end) };
+    return { size: bytes.length, read: (start, end) => bytes.subarray(start, end) };
   }
-  const { path, size } = source.file;
   return {
     size,
-    async read(start, end) {
+    read(start, end) {
       const bytes = new Uint8Array(Math.min(end, size) - start);
-      let at = 0;
-      if (bytes.length === 0) return bytes;
-      for await (const chunk of createReadStream(path, {
-        start,
-        end: start + bytes.length - 1,
-        highWaterMark: 64 * PIECE,
-      })) {
-        bytes.set(chunk, at);
-        at += chunk.length;
+      const descriptor = openSync(path, "r");
+      try {
+        for (let at = 0; at < bytes.length; ) {
+          const count = readSync(descriptor, bytes.subarray(at, at + LONGEST_READ), { position: start + at });
+          if (count === 0)
+            throw badFile(`Cannot read ${source.name}, which grew shorter while it was read. Try again.`);
+          at += count;
+        }
+      } finally {
+        closeSync(descriptor);
       }
-      if (at < bytes.length)
-        throw badFile(`Cannot read ${source.name}, which grew shorter while it was read. Try again.`);
       return bytes;
     },
   };

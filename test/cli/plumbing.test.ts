@@ -133,3 +133,16 @@ describe.skipIf(process.platform === "win32")("output", () => {
     expect((await said).join("")).not.toMatch(/error|EPIPE/i);
   });
 });
+
+test("files that were saved in different ways each get their own reading flags", () => {
+  const cwd = folderWith({
+    "known.csv": "côte,kind\n1.125,é\n9.125,è\n",
+    "new.csv": Buffer.from("côte;x\n1,250;1\n", "latin1"),
+    "bare.csv": "8.5\n",
+  });
+  const predict = (...words) => nearkin(["predict", "known.csv", "-t", "kind", "-k", "1", ...words], { cwd });
+  expect(predict("new.csv").stderr).toContain("--encoding new.csv=");
+  const { stdout } = predict("new.csv", "--encoding", "./new.csv=windows-1252", "--decimal", "new.csv=comma");
+  expect(stdout).toContain('"1,250",1,é,');
+  expect(predict("bare.csv", "--header", "1", "--header", "bare.csv=none").stdout).toContain("8.5,è,");
+});

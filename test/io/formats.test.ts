@@ -112,6 +112,13 @@ describe(".npy", () => {
     expect((await batchesOf(saved(bytes), 2)).flatMap((batch) => contents(batch).slice(1))).toEqual(rows);
   });
 
+  test("Fortran order comes in batches too, and a long identifier keeps its digits", async () => {
+    const path = saved(npy("<i8", "3, 2", BigInt64Array.of(1n, 3n, 5n, 2n, 4n, 2n ** 60n + 1n), "True"));
+    const batches = await batchesOf(path, 2);
+    expect(batches.map(({ rows }) => rows)).toEqual([2, 1]);
+    expect(batches[1].columns.map((column) => column.cell(0))).toEqual([5, "1152921504606846977"]);
+  });
+
   test("pickled objects and false sizes are refused", () => {
     expect(() => read(npy("|O", "1,", new Uint8Array(8)))).toThrow(/astype/);
     expect(() => read(npy("<f8", "99999999999, 2", new Float64Array(6)))).toThrow(/promises/);
@@ -181,6 +188,14 @@ describe("xlsx", () => {
         [1, 2],
       ]);
     await expect(readSaved(book, { sheet: "Site" })).rejects.toThrow(/Did you mean "Sites"/);
+  });
+
+  test("a sheet that is larger than the archive says is never read in part", async () => {
+    const lying = Buffer.from(book);
+    const declared = lying.lastIndexOf("xl/worksheets/1.xml") - 22;
+    lying.writeUInt32LE(lying.readUInt32LE(declared) - 100, declared);
+    await expect(readSaved(lying)).rejects.toThrow(/cut short/);
+    await expect(readSaved(zipSync({ "a.csv": strToU8("x\n1") }))).rejects.toThrow(/zip archive/);
   });
 
   test("a cut workbook, or one that unpacks past the limit, is refused", async () => {
