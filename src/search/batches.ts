@@ -51,6 +51,8 @@ const MOST_BATCH_BYTES = 2 ** 25;
 /** Fewer queries than this share no cache lines, however they are ordered. */
 const LEAST_ORDERED = 64;
 const BLOCK_SIZES: Record<Structure, number> = { [Structure.None]: 16, [Structure.Tree]: 256, [Structure.Filter]: 160 };
+/** Progress is reported between blocks, and a worker that finishes none for long is taken for dead. */
+const MOST_BLOCK_NANOSECONDS = 1e9;
 const LOCATED_PER_BLOCK = 256;
 const NANOSECONDS_PER_NEIGHBOR = 50;
 
@@ -72,7 +74,8 @@ export function searchBatches(
   // This room stays with the shard, so it is a small share of it.
   const budget = Math.min(Math.max(layout.slots * (8 + rowBytes / 8), LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
   const batch = Math.min(total, Math.max(threads, Math.floor(budget / (1.5 * rowBytes + 24 * capacity + 20))));
-  const blockSize = Math.min(BLOCK_SIZES[structure], Math.ceil(batch / (threads === 1 ? 1 : 3 * threads)));
+  const share = batch / (threads === 1 ? 1 : 3 * threads);
+  const blockSize = Math.ceil(Math.min(BLOCK_SIZES[structure], share, MOST_BLOCK_NANOSECONDS / layout.queryCost));
 
   const top = machine.top;
   kernel.setGoal(

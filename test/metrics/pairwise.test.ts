@@ -108,6 +108,7 @@ test.each([
   [() => distance([1], [2], { name: "cosine", weights: [1] }), "BAD_OPTION", /no option "weights"/],
   [() => distance([1], [2], { name: "euclidean", weights: [1, 2] }), "BAD_OPTION", /2 weights.* 1 column/],
   [() => distance([1], [2], { name: "euclidean", weights: [-1] }), "BAD_OPTION", /-1 for column 0/],
+  [() => pdist([[1e-200], [3e-200]], "seuclidean"), "BAD_VALUE", /Column 0 .* out of range/],
   [() => distance([1], [2], "mahalanobis"), "BAD_OPTION", /cannot estimate its covariance/],
   [
     () =>

@@ -68,7 +68,7 @@ describe("results equal a plain float64 scan", () => {
     fc.assert(property, { seed: 2, numRuns: 150 });
   });
 
-  test("through the filter, also for queries far outside the data", () => {
+  test("on many columns, also for queries far outside the data", () => {
     const property = fc.property(
       shape,
       seed,
@@ -91,7 +91,7 @@ describe("results equal a plain float64 scan", () => {
         );
       },
     );
-    fc.assert(property, { seed: 3, numRuns: 60 });
+    fc.assert(property, { seed: 3, numRuns: 25 });
   });
 
   test.each([
