@@ -1,7 +1,3 @@
-export { type Clustering, type ClusterOptions, cluster } from "./analysis/cluster.js";
-export { type Imputation, type ImputeOptions, impute } from "./analysis/impute.js";
-export { findNeighbors, type Matches, type NeighborOptions } from "./analysis/neighbors.js";
-export { type OutlierOptions, type Outliers, scoreOutliers } from "./analysis/outliers.js";
 export { type ErrorCode, NearkinError } from "./core/errors.js";
 export type { Float64Matrix, Matrix, Rows } from "./core/matrix.js";
 export type { WorkOptions } from "./core/options.js";

@@ -1,5 +1,5 @@
 // Outliers, gap filling and clusters, each with its standardising, beside scikit-learn.
-import { cluster, impute, scoreOutliers } from "../../dist/index.js";
+import { cluster, impute, scoreOutliers } from "../../dist/analysis.js";
 import { clusters, noise, uniformSource } from "../harness/data.js";
 
 const CHECKED = 200;

@@ -27,9 +27,10 @@ if (!existsSync(OUTPUT) || !readFileSync(OUTPUT, "utf8").startsWith(stamp)) {
   });
   if (error) throw error;
   const functions = [...files["kernel.d.ts"].matchAll(/^ {2}export function (.*)$/gm)].map((match) => `  ${match[1]}`);
-  const base64 = Buffer.from(files["kernel.wasm"]).toString("base64");
+  // Gzip finds the repeats in hex, which base64 hides: 29 kB in place of 37.
+  const hex = Buffer.from(files["kernel.wasm"]).toString("hex");
   writeFileSync(
     OUTPUT,
-    `${stamp}\nexport interface Kernel {\n${functions.join("\n")}\n}\nexport const KERNEL_BASE64: string = "${base64}";\n`,
+    `${stamp}\nexport interface Kernel {\n${functions.join("\n")}\n}\nexport const KERNEL_HEX: string = "${hex}";\n`,
   );
 }

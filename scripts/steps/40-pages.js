@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "../licenses.js";
+import { trimPackages } from "../plugins.js";
 
 // Pages are single files, so their styles and scripts become strings that the command writes into them.
 async function bundle(entry) {
@@ -9,6 +10,7 @@ async function bundle(entry) {
     entryPoints: [`src/page/${entry}`],
     bundle: true,
     minify: true,
+    plugins: [trimPackages],
     write: false,
     metafile: true,
     format: "iife",

@@ -1,27 +1,43 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "../licenses.js";
+import { gatherRoot, trimPackages } from "../plugins.js";
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 
-rmSync("dist/chunks", { recursive: true, force: true });
 // What the root import needs is bundled, so that a plain <script type="module"> can load it.
-const { metafile } = await build({
-  entryPoints: { index: "src/index.ts", io: "src/io/index.ts", plot: "src/plot/index.ts", cli: "src/cli/main.ts" },
+const shared = {
   outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "neutral",
-  // Its published entry cannot be tree-shaken.
-  alias: { "ml-matrix": "./node_modules/ml-matrix/src/index.js" },
   mainFields: ["module", "main"],
   target: "es2022",
   external: ["node:*", ...Object.keys(dependencies)],
-  define: { NEARKIN_VERSION: JSON.stringify(version) },
   metafile: true,
   logLevel: "warning",
+};
+const root = await build({ ...shared, entryPoints: ["src/index.ts"], plugins: [trimPackages], write: false });
+
+rmSync("dist/chunks", { recursive: true, force: true });
+const { metafile } = await build({
+  ...shared,
+  entryPoints: {
+    index: "src/index.ts",
+    analysis: "src/analysis/index.ts",
+    io: "src/io/index.ts",
+    plot: "src/plot/index.ts",
+    cli: "src/cli/main.ts",
+  },
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+  plugins: [trimPackages, gatherRoot(Object.keys(root.metafile.inputs))],
+  define: { NEARKIN_VERSION: JSON.stringify(version) },
+  minify: !process.env.NEARKIN_PROFILE,
+  // Node prints the whole line that threw an uncaught error.
+  lineLimit: 400,
+  legalComments: "none",
 });
+await build({ ...shared, entryPoints: { "chunks/kernel": "src/engine/kernel.generated.ts" }, minify: true });
 chmodSync("dist/cli.js", 0o755);
 writeFileSync("dist/THIRD-PARTY.txt", noticesFor(metafile));

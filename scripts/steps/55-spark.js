@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "../licenses.js";
+import { trimPackages } from "../plugins.js";
 
 const outfile = "dist/spark-worker.mjs";
 
@@ -15,6 +16,7 @@ const { metafile } = await build({
   target: "es2022",
   external: ["node:*"],
   minify: true,
+  plugins: [trimPackages],
   metafile: true,
   logLevel: "warning",
 });

@@ -1,6 +1,6 @@
 import { NearkinError } from "../core/errors.js";
 import { STATE_END } from "./codes.generated.js";
-import { KERNEL_BASE64, type Kernel } from "./kernel.generated.js";
+import { KERNEL_HEX, type Kernel } from "./kernel.generated.js";
 
 const PAGE_BYTES = 65536;
 const MOST_PAGES = 65536;
@@ -14,9 +14,13 @@ let machinesMade = 0;
 
 export function kernelModule(): WebAssembly.Module {
   if (compiled === undefined) {
-    const text = atob(KERNEL_BASE64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const bytes = new Uint8Array(KERNEL_HEX.length / 2);
+    for (let i = 0; i < bytes.length; i++) {
+      // A digit's value is its code's low four bits, plus 9 for a letter. Both digits are converted at once.
+      const codes = (KERNEL_HEX.charCodeAt(2 * i) << 8) | KERNEL_HEX.charCodeAt(2 * i + 1);
+      const digits = (codes & 0x0f0f) + 9 * ((codes >> 6) & 0x0101);
+      bytes[i] = (digits >> 4) | digits;
+    }
     compiled = new WebAssembly.Module(bytes);
   }
   return compiled;

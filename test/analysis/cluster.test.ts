@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { cluster } from "../../src/analysis/index.js";
 import { seededRandom } from "../../src/core/random.js";
-import { cluster } from "../../src/index.js";
 import { reference } from "../fixtures/reference.js";
 
 /** Renumbered in order of appearance, so that equal groupings are equal lists. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { impute } from "../../src/analysis/index.js";
 import { penguins } from "../../src/data/penguins.js";
 import { asTable } from "../../src/features/data.js";
 import { fitEncoder } from "../../src/features/encoder.js";
 import { selectFeatures } from "../../src/features/select.js";
-import { impute } from "../../src/index.js";
 import { parseTable } from "../../src/io/parse.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 

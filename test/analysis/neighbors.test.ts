@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { findNeighbors } from "../../src/analysis/index.js";
 import { findNeighborsInParts } from "../../src/analysis/streamed.js";
 import { penguins } from "../../src/data/penguins.js";
 import { asTable } from "../../src/features/data.js";
-import { findNeighbors } from "../../src/index.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 
 const listsOf = ({ offsets, indices }) => Array.from(offsets.slice(1), (end, i) => [...indices.slice(offsets[i], end)]);

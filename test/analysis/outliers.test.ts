@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scoreOutliers } from "../../src/index.js";
+import { scoreOutliers } from "../../src/analysis/index.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 
 const column = (values) => values.map((value) => [value]);
