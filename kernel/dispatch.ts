@@ -15,7 +15,6 @@ import {
   Powers,
   SharedSquares,
   Squares,
-  sums,
   Unequal,
   WeightedSquares,
 } from "./terms";
@@ -32,7 +31,7 @@ function perform<T>(operation: Operation, shortlist: Shortlist, a: usize, b: i32
   if (operation === Operation.Pairs) pairsBlock<T>(b);
   else if (operation === Operation.Range) measureRange<T>(shortlist, <i32>a, b);
   else if (operation === Operation.Slots) measureList<T>(shortlist, a, b);
-  else if (sums.onlyGrow<T>()) searchTree<T>(shortlist, a);
+  else searchTree<T>(shortlist, a);
 }
 
 function dispatch(operation: Operation, shortlist: Shortlist, a: usize, b: i32): void {

@@ -1,6 +1,8 @@
 // Depth-first search of a tree of points, nearer side first.
 // A box's total is the metric's own, taken to the box's point nearest the query. Every term that uses a tree
 // grows as a value moves away from the query's, so no point in the box has a smaller total.
+// Where a row has a gap its box is NaN, which bounds nothing. A mean over shared columns is then bounded too: the box
+// counts every column that the query has.
 
 import { measureRange } from "./measure";
 import { Shortlist } from "./shortlist";
@@ -24,16 +26,18 @@ export function rowsMeasuredInTrees(): f64 {
 function boxTotals<T>(node: Node, query: usize): v128 {
   const bytes = metric.measuredBytes;
   let totals = f64x2.splat(0);
+  let counts = totals;
   let box = node.boxes;
   let at: usize = 0;
   do {
     const value = v128.load64_splat(query + at);
     const nearest = f64x2.pmin(f64x2.pmax(value, v128.load(box)), v128.load(box, 16));
     totals = sums.add<T>(totals, value, nearest, at);
+    counts = sums.count<T>(counts, value, nearest, at);
     box += 32;
     at += 8;
   } while (at < bytes);
-  return totals;
+  return sums.total<T>(totals, counts);
 }
 
 export function searchTree<T>(shortlist: Shortlist, stack: usize): void {

@@ -1,7 +1,7 @@
 // A kd-tree whose leaves are runs of reordered items: float64 points, or int16 sketches for the filter.
 // Searches rely on the boxes alone, and these are taken from the items that ended up in each run. So any
 // split is correct, and the choice of splits only affects speed.
-import { PANEL_ROWS } from "./codes";
+import { PANEL_ROWS, Preparation } from "./codes";
 import { floatAt, indexed, intAt, metric, setInt, tree } from "./state";
 
 /** From this depth on runs are halved, which bounds the depth whatever the data. */
@@ -77,22 +77,39 @@ function chooseSplit<V>(node: Node): void {
   let widest: f64 = -1;
   node.axis = 0;
   for (let axis = 0; axis < tree.axes; axis++) {
-    const origin = valueAt<V>(first, axis);
+    let origin = valueAt<V>(first, axis);
+    let present = samples;
     let sum: f64 = 0;
     let squares: f64 = 0;
     for (let i = 1; i < samples; i++) {
-      const offset = valueAt<V>(first + <usize>i * step, axis) - origin;
+      const value = valueAt<V>(first + <usize>i * step, axis);
+      const offset = value - origin;
+      if (isFloat<V>() && Number.isNaN(offset)) {
+        if (Number.isNaN(origin)) origin = value;
+        present--;
+        continue;
+      }
       sum += offset;
       squares += offset * offset;
     }
     const scale = isFloat<V>() ? floatAt(metric.scales, axis) : 1;
-    const spread = (squares - (sum * sum) / <f64>samples) * scale * scale;
+    const spread = (squares - (sum * sum) / <f64>present) * scale * scale;
     if (spread <= widest) continue;
     widest = spread;
     node.axis = axis;
-    node.split = origin + sum / <f64>samples;
+    node.split = origin + sum / <f64>present;
   }
-  if (samples === 64) evenOut<V>(node, first, step, samples);
+  // A box bounds nothing on an axis with a gap, so the gaps are split off first.
+  if (isFloat<V>() && metric.preparation === Preparation.Gaps && hasGap(node)) node.split = Infinity;
+  else if (samples === 64) evenOut<V>(node, first, step, samples);
+}
+
+function hasGap(node: Node): bool {
+  for (let item = node.start; item < node.end; item++) {
+    const value = valueAt<f64>(itemAt(item), node.axis);
+    if (Number.isNaN(value)) return true;
+  }
+  return false;
 }
 
 /** A heavy tail drags the mean away from the bulk. The mean of the crowded side brings it back. */
@@ -168,8 +185,8 @@ function fillLeafBox<V>(node: Node, side: i32): void {
     let high = low;
     for (let item = first + bytes; item < end; item += bytes) {
       const values = isFloat<V>() ? v128.load64_zero(item + at) : v128.load(item + at);
-      low = isFloat<V>() ? f64x2.pmin(low, values) : i16x8.min_s(low, values);
-      high = isFloat<V>() ? f64x2.pmax(high, values) : i16x8.max_s(high, values);
+      low = isFloat<V>() ? f64x2.min(low, values) : i16x8.min_s(low, values);
+      high = isFloat<V>() ? f64x2.max(high, values) : i16x8.max_s(high, values);
     }
     if (isFloat<V>()) {
       v128.store64_lane(boxAt<V>(node, side, axis, 0), low, 0);

@@ -130,7 +130,7 @@ export function jensenShannon(columns: number): Space {
 }
 
 export function sharedEuclidean(columns: number): Space {
-  return createSpace(Term.SharedSquares, columns, { ending: Ending.Root, preparation: Preparation.Gaps });
+  return createSpace(Term.SharedSquares, columns, { ending: Ending.Root, preparation: Preparation.Gaps, hasBoxes: true });
 }
 
 export function gower(
@@ -152,5 +152,6 @@ export function gower(
     }
     data[columns + column] = 0;
   }
-  return createSpace(Term.Gower, columns, { preparation: Preparation.Gaps, weights: data });
+  const scales = data.slice(0, columns).map((weight, column) => weight / (data[columns + column] || 1));
+  return createSpace(Term.Gower, columns, { preparation: Preparation.Gaps, weights: data, scales, hasBoxes: true });
 }
