@@ -38,7 +38,7 @@ export async function findNeighborsInParts(
     if (firstRow + part.rows > MOST_ROWS) {
       throw new NearkinError("TOO_LARGE", `A table can have at most ${counted(MOST_ROWS, "row")}. Split it.`);
     }
-    const { matrix, rows } = encoder.encode(part);
+    const { matrix, rows } = encoder.encodeReference(part);
     if (part.rows > 0) naming ??= part.columns.indexOf(namesOf(part, options.id, features) as Column);
     const names: Column | undefined = part.columns[naming ?? -1];
     const columns = whole ? part.columns.filter((column) => column !== names) : [];

@@ -1,13 +1,14 @@
 import { NearkinError } from "../core/errors.js";
-import { type Float64Matrix, rowOf } from "../core/matrix.js";
+import type { Float64Matrix } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
 import { counted } from "../core/words.js";
-import { acceptsGaps, metricFamily, metricSpec, spaceFor } from "../metrics/catalog.js";
+import { acceptsGaps, metricFamily, metricSpec } from "../metrics/catalog.js";
 import { settleMetric } from "../metrics/estimate.js";
 import type { Metric } from "../metrics/types.js";
 import { isColumnwise, type ScaleMethod } from "../scaling/scaler.js";
 import { findColumn, matchColumns } from "../table/find.js";
+import type { Table } from "../table/table.js";
 import { asTable, matrixBehind } from "./data.js";
 import { FILL_NEIGHBORS, type FillSettings, GapFiller } from "./fill.js";
 import { withFills } from "./gaps.js";
@@ -15,8 +16,9 @@ import { nameIn } from "./position.js";
 import { readValues } from "./read.js";
 import { loadState, saveState } from "./saved.js";
 import { type Batch, type Screened, screen } from "./screen.js";
-import { fitSpace, nameOf, type Space } from "./space.js";
+import { fitSpace, type Space } from "./space.js";
 import type { Data, Encoded, Feature, Plan, SavedEncoder, Selection } from "./types.js";
+import { checkPoints, withoutUnfit } from "./unfit.js";
 
 /** All that an encoder has learned. */
 export interface EncoderState extends Pick<Plan, "scale" | "missing" | "layouts"> {
@@ -62,6 +64,26 @@ export class Encoder {
 
   /** Columns are matched by name. Numeric rows hold the features in order, a category as the index of its label. */
   encode(data: Data, work?: WorkOptions): Encoded {
+    return withoutUnfit(this.encodeAll(data, work), this.metric);
+  }
+
+  /** More rows to search among. Like a training row, one that the metric cannot measure is an error. */
+  encodeReference(table: Table, work?: WorkOptions): Encoded {
+    const encoded = this.encodeAll(table, work);
+    checkPoints(encoded, this.metric, table);
+    return encoded;
+  }
+
+  /** Rows of the selection that this was fitted on, such as those held out of a fold. */
+  encodeRows(selection: Selection, rows: Int32Array, work?: WorkOptions): Encoded {
+    return withoutUnfit(this.encodeBatch(batchOf(selection, rows), work), this.metric);
+  }
+
+  save(): SavedEncoder {
+    return saveState(this.state);
+  }
+
+  private encodeAll(data: Data, work?: WorkOptions): Encoded {
     const table = asTable(data, "the new rows");
     const names = this.features.map((feature) => nameIn(table, feature));
     if (table.rows === 0 && table.columns.length === 0) {
@@ -74,15 +96,6 @@ export class Encoder {
     return this.encodeBatch({ table, columnOf: (feature) => columns[feature], values }, work);
   }
 
-  /** Rows of the selection that this was fitted on, such as those held out of a fold. */
-  encodeRows(selection: Selection, rows: Int32Array, work?: WorkOptions): Encoded {
-    return this.encodeBatch(batchOf(selection, rows), work);
-  }
-
-  save(): SavedEncoder {
-    return saveState(this.state);
-  }
-
   private encodeBatch(batch: Batch, work?: WorkOptions): Encoded {
     const { space, missing, fill, metric } = this.state;
     let { values, ...rest } = screenFor(metric, batch, this.features, missing, !fill);
@@ -90,9 +103,7 @@ export class Encoder {
       this.filler ??= new GapFiller(this.state.values, this.features, fill);
       values = withFills(values, this.filler.fill(values, work));
     }
-    const encoded = { ...rest, matrix: space.place(values, true) };
-    checkPoints(encoded, metric, batch);
-    return encoded;
+    return { ...rest, matrix: space.place(values, true) };
   }
 }
 
@@ -114,7 +125,7 @@ export function fitEncoder(selection: Selection, rows?: Int32Array, work?: WorkO
   const whole = fills.length > 0 ? withFills(values, fills) : values;
   const space = fitSpace(whole, features, selection.metric, scale);
   const training = { ...rest, matrix: space.place(whole, whole !== values) };
-  checkPoints(training, selection.metric, batch);
+  checkPoints(training, selection.metric, batch.table);
   if (metricFamily(selection.metric) === "binary" && !training.matrix.data.includes(0)) throw allPresent();
   const metric = settleMetric(space.metricFor(selection.metric), training.matrix);
   return new Encoder({ space, metric, scale, missing, layouts, fill, values, fills }, training);
@@ -159,21 +170,4 @@ function screenFor(metric: Metric, ...screening: Parameters<typeof screen>): Scr
     for (let feature = 0; feature < columns; feature++, at++) if (data[at] && isNumber[feature]) data[at] = 1;
   }
   return { ...screened, values: { ...screened.values, data } };
-}
-
-/** Rows that have no distance under a metric. */
-const UNFIT: Partial<Record<string, (row: Float64Array) => boolean>> = {
-  cosine: (row) => row.every((value) => value === 0),
-  correlation: (row) => row.every((value) => value === row[0]),
-  jensenshannon: (row) => row.every((value) => value === 0) || row.some((value) => value < 0),
-};
-
-/** The index would refuse these rows too, but could not say where in the table they are. */
-function checkPoints({ matrix, rows }: Encoded, metric: Metric, { table }: Batch): void {
-  const isUnfit = UNFIT[nameOf(metric)];
-  for (let i = 0; isUnfit && i < matrix.rows; i++) {
-    if (!isUnfit(rowOf(matrix, i))) continue;
-    const fault = spaceFor(metricSpec(metric), matrix, "the rows").fault?.(rowOf(matrix, i));
-    throw new NearkinError("BAD_VALUE", `The row at ${table.place(rows[i])} ${fault}`);
-  }
 }

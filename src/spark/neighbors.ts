@@ -134,7 +134,7 @@ class ReferencePart {
   }
 
   add(table: Table, start: number): void {
-    const { matrix, rows } = this.encoder.encode(table);
+    const { matrix, rows } = this.encoder.encodeReference(table);
     for (const row of rows) {
       this.batchOf.push(this.batches.length);
       this.rowOf.push(row);

@@ -82,6 +82,17 @@ describe("coordinates", () => {
 });
 
 describe("new rows", () => {
+  test.each([
+    ["cosine", [0, 0, 0], /all zeros/],
+    ["correlation", [4, 4, 4], /the same in every column/],
+    ["jensenshannon", [1, -1, 2], /negative/],
+  ])("that have no %s distance get a note, and the others an answer", (metric, row, note) => {
+    const { rows, matrix, notes } = encoderOf([[1, 2, 3]], { metric }).encode([[3, 1, 2], row, [1, 1, 2]]);
+    expect([...rows]).toEqual([0, 2]);
+    expect([...matrix.data]).toEqual([3, 1, 2, 1, 1, 2]);
+    expect([...notes]).toEqual([[1, expect.stringMatching(note)]]);
+  });
+
   test("are matched by name, whatever the order, case or padding", () => {
     const { matrix } = encoderOf(birds).encode(parseTable("other, COLOUR ,Size\nx,Red,4\n"));
     expect([...matrix.data]).toEqual([2, 0, 1]);
