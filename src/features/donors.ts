@@ -1,4 +1,4 @@
-import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import type { Float64Matrix } from "../core/matrix.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import type { NeighborLists } from "../search/types.js";
 import { groupRows } from "./groups.js";
@@ -20,63 +20,60 @@ export class Donors {
   /** Brings this index's distances to the scale of all the coordinates. */
   readonly factor: number;
   private readonly supply: Supply;
-  private readonly shared: Int32Array | undefined;
+  private readonly compared: Int32Array;
   private readonly members: Int32Array;
-  private readonly starts: Int32Array | undefined;
+  private readonly starts: Int32Array;
   private readonly tallies = new Map<number, Tally>();
 
-  /** With `shared`, the rows and their queries all have those coordinates, and are compared on them alone. */
-  constructor(supply: Supply, rows: Int32Array, shared?: Int32Array) {
+  /** Rows are `compared` on those coordinates alone. With `fullQueries`, no query has a gap in them. */
+  constructor(supply: Supply, rows: Int32Array, compared: Int32Array, fullQueries: boolean, threads?: number) {
+    const points = takeCells(supply.points, rows, compared);
+    const { first, starts, members } = groupRows(points);
+    const metric = fullQueries && !points.data.includes(Number.NaN) ? "euclidean" : "nan_euclidean";
+    this.index = new NeighborIndex(keepRows(points, first), { metric, threads });
+    this.factor = Math.sqrt(supply.points.columns / compared.length);
     this.supply = supply;
-    this.shared = shared;
-    if (shared) {
-      const points = takeCells(supply.points, rows, shared);
-      const { first, starts, members } = groupRows(points);
-      this.index = new NeighborIndex(keepRows(points, first));
-      this.factor = Math.sqrt(supply.points.columns / shared.length);
-      this.members = members.map((i) => rows[i]);
-      this.starts = starts;
-    } else {
-      this.index = new NeighborIndex(keepRows(supply.points, rows), { metric: "nan_euclidean" });
-      this.factor = 1;
-      this.members = rows;
-    }
+    this.compared = compared;
+    this.members = members.map((i) => rows[i]);
+    this.starts = starts;
   }
 
   /** The nearest items to the listed rows of `points`, ties included. */
   search(points: Float64Matrix, rows: Int32Array, k: number, threads?: number): NeighborLists {
-    const queries = this.shared ? takeCells(points, rows, this.shared) : takeRows(points, rows);
+    const queries = takeCells(points, rows, this.compared);
     return this.index.searchWithTies(queries, { k: Math.min(k, this.index.rows), threads });
   }
 
-  /** Those of these rows that have the feature. */
-  having(feature: number): Int32Array {
-    return this.members.filter((_, member) => !Number.isNaN(this.value(member, feature)));
+  rowsOf(item: number): Int32Array {
+    return this.members.subarray(this.starts[item], this.starts[item + 1]);
   }
 
-  /** How many of the item's rows have the feature: all or none. */
+  /** How many of the item's rows have the feature. */
   count(item: number, feature: number): number {
-    const { starts } = this;
-    if (Number.isNaN(this.value(starts ? starts[item] : item, feature))) return 0;
-    return starts ? starts[item + 1] - starts[item] : 1;
+    const start = this.starts[item];
+    if (this.starts[item + 1] > start + 1) return this.tallyOf(item, feature).weight;
+    return Number.isNaN(this.value(start, feature)) ? 0 : 1;
   }
 
-  /** Adds the item's rows to a tally. */
+  /** Adds the item's rows to a tally. Some of them must have the feature. */
   give(item: number, feature: number, to: Tally): void {
-    const start = this.starts ? this.starts[item] : item;
-    const end = this.starts ? this.starts[item + 1] : item + 1;
-    if (end - start === 1) {
-      to.add(this.value(start, feature), 1);
-      return;
-    }
+    const start = this.starts[item];
+    if (this.starts[item + 1] > start + 1) to.addAll(this.tallyOf(item, feature), 1);
+    else to.add(this.value(start, feature), 1);
+  }
+
+  private tallyOf(item: number, feature: number): Tally {
     const key = item * this.supply.values.columns + feature;
     let tally = this.tallies.get(key);
     if (!tally) {
       tally = new Tally(this.supply.voted[feature]);
-      for (let member = start; member < end; member++) tally.add(this.value(member, feature), 1);
+      for (let member = this.starts[item]; member < this.starts[item + 1]; member++) {
+        const value = this.value(member, feature);
+        if (!Number.isNaN(value)) tally.add(value, 1);
+      }
       this.tallies.set(key, tally);
     }
-    to.addAll(tally, 1);
+    return tally;
   }
 
   private value(member: number, feature: number): number {

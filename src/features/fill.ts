@@ -3,33 +3,39 @@
  * compared on the columns that both have, scaled up to the full width, as by scikit-learn's KNNImputer. Rows tied at
  * the k-th place share it.
  *
- * No tree can index rows with gaps. But where many rows with one pattern of gaps meet many training rows with another,
- * that distance is the Euclidean one on a fixed set of columns, times a constant. Each such pair of patterns gets an
- * index, and only rows with a rare pattern are scanned.
+ * Many rows with one pattern of gaps get indexes of their own, on the columns that they have; the other rows share one.
+ * A tree copes with gaps among the training rows, but a wide table needs the filter, which does not. There, each common
+ * pattern of training rows is indexed apart, since between two patterns the distance is the Euclidean one on a fixed
+ * set of columns, times a constant.
  */
 import { type Float64Matrix, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
 import type { ColumnwiseMethod } from "../scaling/columnwise.js";
+import { distinctRows } from "../search/distinct.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
 import { Donors, type Supply } from "./donors.js";
-import { type GapPattern, gapPatterns, gapPlaces, rowsOf } from "./gaps.js";
-import { fitSpace, type Space } from "./space.js";
+import { type GapPattern, gapPatterns, gapPlaces, gappyRows, rowsOf } from "./gaps.js";
+import { fitSpace, keepRows, type Space } from "./space.js";
 import { Tally } from "./tally.js";
 import type { Feature } from "./types.js";
 
 export const FILL_NEIGHBORS = 5;
 
+/** Up to this width one tree is quicker than an index for each pair of patterns. */
+const MOST_TREE_FEATURES = 20;
 /** Fewer rows of one pattern than these do not repay an index: as training rows, and as rows to fill. */
 const MANY_DONORS = 1000;
 const MANY_RECEIVERS = 64;
+/** Nor, where the shared index is a tree, does less than one row to fill for this many training rows. */
+const DONORS_A_RECEIVER = 10;
 const MOST_COMMON_PATTERNS = 64;
-/** A scan fetches this many times k rows, so that it usually finds k for each of a row's gaps at once. */
-const SCAN_DEPTH = 4;
-/** Every scanned row may tie, so this bounds the memory of one block of searches. */
-const PAIRS_A_BLOCK = 2 ** 24;
-const MOST_ROWS_A_BLOCK = 2 ** 15;
+/** A search for several gaps fetches this many times k rows, so that it usually finds k for each of them at once. */
+const DEPTH = 2;
+/** Any number of rows may tie, so a block starts small, and grows while its lists stay within this. */
+const ENTRIES_A_BLOCK = 2 ** 21;
+const FIRST_BLOCK_ROWS = 64;
 /** Indexes are kept for the next batch of rows until they hold this many values. */
 const MOST_KEPT_VALUES = 2 ** 25;
 
@@ -47,14 +53,30 @@ interface Found {
   query: number;
 }
 
+/** Some rows to fill. All lack the `absent` features, and if they are `alike` they have every other. */
+interface Need {
+  rows: Int32Array;
+  absent: number[];
+  alike: boolean;
+  wanted: number[];
+}
+
+/** Distinct rows with gaps, which are filled in place. */
+interface Receivers {
+  values: Float64Matrix;
+  points: Float64Matrix;
+  threads?: number;
+  onRowsDone?: (rows: number) => void;
+}
+
 export class GapFiller {
   private readonly k: number;
   private readonly space: Space;
   private readonly supply: Supply;
-  private readonly common: GapPattern[];
-  private readonly rare: Int32Array;
-  private readonly kept = new Map<string, Donors | undefined>();
-  private keptValues = 0;
+  private readonly patterns: GapPattern[];
+  /** How many of the patterns are indexed apart. */
+  private readonly common: number;
+  private readonly kept = new Map<string, Donors>();
   private readonly overall: Tally[] = [];
   private readonly nearest: Float64Array;
 
@@ -64,94 +86,100 @@ export class GapFiller {
     this.space = fitSpace(values, features, "nan_euclidean", scale);
     const voted = features.map(({ kind }) => voteOnNumbers || kind !== "number");
     this.supply = { values, points: this.space.place(values), voted };
-    const patterns = gapPatterns(values);
-    this.common = patterns.filter(({ rows }, i) => rows.length >= MANY_DONORS && i < MOST_COMMON_PATTERNS);
-    this.rare = rowsOf(patterns.slice(this.common.length));
+    this.patterns = gapPatterns(values);
+    const common = this.patterns.slice(0, MOST_COMMON_PATTERNS).filter(({ rows }) => rows.length >= MANY_DONORS);
+    this.common = features.length > MOST_TREE_FEATURES ? common.length : 0;
   }
 
   /** A value for each gap, in the order in which they come. */
-  fill(values: Float64Matrix, { threads, onProgress }: WorkOptions = {}): Float64Array {
-    const patterns = gapPatterns(values).filter(({ gaps }) => gaps.length > 0);
-    const all = rowsOf(patterns);
-    const receivers = takeRows(values, all);
-    const points = this.space.place(receivers);
-    const filled = { ...receivers, data: receivers.data.slice() };
-    const numberOf = new Int32Array(values.rows);
-    for (let i = 0; i < all.length; i++) numberOf[all[i]] = i;
-
+  fill(given: Float64Matrix, { threads, onProgress }: WorkOptions = {}): Float64Array {
+    const gappy = takeRows(given, gappyRows(given));
+    const { first, groupOf } = distinctRows(gappy);
+    const distinct = keepRows(gappy, first);
+    const values = { ...distinct, data: distinct.data.slice() };
     let done = 0;
-    const fillRows = (rows: Int32Array, indexed: Donors[], scanned: Int32Array): void => {
-      const pool = this.donors(`${scanned.length}`, () => scanned);
-      const size = Math.max(16, Math.min(MOST_ROWS_A_BLOCK, Math.floor(PAIRS_A_BLOCK / scanned.length)));
-      for (let start = 0; start < rows.length; start += size) {
-        const block = rows.subarray(start, start + size).map((row) => numberOf[row]);
-        this.fillBlock(filled, points, block, indexed, pool, threads);
-        done += block.length;
-        onProgress?.(done, all.length);
-      }
+    const onRowsDone = (rows: number): void => {
+      done += rows;
+      onProgress?.(done, values.rows);
     };
-    const frequent = this.common.length > 0 ? patterns.filter(({ rows }) => rows.length >= MANY_RECEIVERS) : [];
-    for (const { gaps, rows } of frequent) fillRows(rows, this.indexesFor(gaps), this.rare);
-    if (done < all.length) fillRows(rowsOf(patterns.slice(frequent.length)), [], sequence(this.supply.values.rows));
-    return Float64Array.from(gapPlaces(receivers), (at) => filled.data[at]);
-  }
-
-  /** An index of each common pattern that has something to give to rows with these gaps, and something to compare. */
-  private indexesFor(wanted: readonly number[]): Donors[] {
-    const { featureOf } = this.space;
-    return this.common.flatMap(({ gaps, rows }, pattern) => {
-      const absent = new Set([...gaps, ...wanted]);
-      const shared = sequence(featureOf.length).filter((column) => !absent.has(featureOf[column]));
-      if (absent.size === gaps.length || shared.length === 0) return [];
-      return this.donors(`${pattern}:${shared}`, () => rows, shared) ?? [];
+    const receivers = { values, points: this.space.place(distinct), threads, onRowsDone };
+    const { rows: donors, columns } = this.supply.values;
+    const many = Math.max(MANY_RECEIVERS, this.common > 0 ? 0 : donors / DONORS_A_RECEIVER);
+    const patterns = gapPatterns(distinct);
+    const frequent = patterns.filter(({ rows }) => rows.length >= many);
+    for (const { gaps, rows } of frequent) this.meet({ rows, absent: gaps, alike: true, wanted: gaps }, receivers);
+    const rows = rowsOf(patterns.slice(frequent.length));
+    if (rows.length > 0) this.meet({ rows, absent: [], alike: false, wanted: [...sequence(columns)] }, receivers);
+    return Float64Array.from(gapPlaces(gappy), (at) => {
+      return values.data[groupOf[Math.floor(at / columns)] * columns + (at % columns)];
     });
   }
 
-  private donors(key: string, rows: () => Int32Array, shared?: Int32Array): Donors | undefined {
-    if (this.kept.has(key)) return this.kept.get(key);
-    const members = rows();
-    const donors = members.length > 0 ? new Donors(this.supply, members, shared) : undefined;
-    this.keptValues += members.length * this.supply.points.columns;
-    if (this.keptValues <= MOST_KEPT_VALUES) this.kept.set(key, donors);
-    return donors;
+  private meet(need: Need, { values, points, threads, onRowsDone }: Receivers): void {
+    const { rows, wanted } = need;
+    const { data, columns } = values;
+    const sources = this.sourcesFor(need, threads);
+    const unsettled = wanted.map((): number[] => []);
+    for (let start = 0, size = FIRST_BLOCK_ROWS; start < rows.length; ) {
+      const block = rows.subarray(start, start + size);
+      const found = sources.map(({ donors, isMixed }): Found => {
+        const k = isMixed && wanted.length > 1 ? DEPTH * this.k : this.k;
+        return { donors, lists: donors.search(points, block, k, threads), query: 0 };
+      });
+      const mixed = wanted.length > 1 && sources.at(-1)?.isMixed ? found.at(-1) : undefined;
+      for (let query = 0; query < block.length; query++) {
+        for (const each of found) each.query = query;
+        for (let i = 0; i < wanted.length; i++) {
+          const at = block[query] * columns + wanted[i];
+          if (!Number.isNaN(data[at])) continue;
+          const kth = this.kthDistance(found, wanted[i]);
+          if (!mixed || reaches(mixed, kth)) data[at] = this.decide(found, wanted[i], kth);
+          else unsettled[i].push(block[query]);
+        }
+      }
+      start += block.length;
+      const entries = found.reduce((sum, { lists }) => sum + lists.indices.length, block.length);
+      size = Math.ceil(block.length * Math.min(64, ENTRIES_A_BLOCK / entries));
+      onRowsDone?.(block.length);
+    }
+    // Too few of the rows found had the feature, so look again among those that do.
+    wanted.forEach((feature, i) => {
+      if (unsettled[i].length === 0) return;
+      const absent = need.alike ? need.absent : [feature];
+      this.meet(
+        { ...need, rows: Int32Array.from(unsettled[i]), absent, wanted: [feature] },
+        { values, points, threads },
+      );
+    });
   }
 
-  private fillBlock(
-    { data, columns }: Float64Matrix,
-    points: Float64Matrix,
-    rows: Int32Array,
-    indexed: readonly Donors[],
-    pool: Donors | undefined,
-    threads?: number,
-  ): void {
-    const { k } = this;
-    const found = indexed.map(
-      (donors): Found => ({ donors, lists: donors.search(points, rows, k, threads), query: 0 }),
-    );
-    const scan = pool && { donors: pool, lists: pool.search(points, rows, SCAN_DEPTH * k, threads), query: 0 };
-    if (scan) found.push(scan);
-    const unsettled = new Map<number, number[]>();
-    for (let i = 0; i < rows.length; i++) {
-      for (const each of found) each.query = i;
-      for (let feature = 0, at = rows[i] * columns; feature < columns; feature++, at++) {
-        if (!Number.isNaN(data[at])) continue;
-        const kth = this.kthDistance(found, feature);
-        if (!scan || reaches(scan, kth)) data[at] = this.decide(found, feature, kth);
-        else if (!unsettled.get(feature)?.push(i)) unsettled.set(feature, [i]);
-      }
+  /** Indexes of the training rows that have something to give and something to compare. One of mixed patterns is last. */
+  private sourcesFor({ absent, alike, wanted }: Need, threads?: number): { donors: Donors; isMixed: boolean }[] {
+    const { featureOf } = this.space;
+    const apart = alike ? this.common : 0;
+    const source = (name: string, patterns: GapPattern[], lacking: number[], isMixed: boolean) => {
+      const giving = patterns.filter(({ gaps }) => wanted.some((feature) => !gaps.includes(feature)));
+      const compared = sequence(featureOf.length).filter((column) => !lacking.includes(featureOf[column]));
+      if (giving.length === 0 || compared.length === 0) return [];
+      const make = (): Donors => new Donors(this.supply, rowsOf(giving), compared, alike, threads);
+      return { donors: this.keep(`${name} without ${absent}, ${alike}`, make), isMixed };
+    };
+    return this.patterns
+      .slice(0, apart)
+      .flatMap((pattern, i) => source(`${i}`, [pattern], [...absent, ...pattern.gaps], false))
+      .concat(source(`having ${wanted}`, this.patterns.slice(apart), absent, true));
+  }
+
+  private keep(key: string, make: () => Donors): Donors {
+    const donors = this.kept.get(key) ?? make();
+    this.kept.delete(key);
+    let held = 0;
+    for (const [older, { index }] of [...this.kept].reverse()) {
+      held += index.rows * index.columns;
+      if (held > MOST_KEPT_VALUES) this.kept.delete(older);
     }
-    if (!pool) return;
-    // Too few of the scanned rows had the feature, so look again among those that do.
-    for (const [feature, positions] of unsettled) {
-      const donors = this.donors(`${pool.index.rows} having ${feature}`, () => pool.having(feature));
-      const again = Int32Array.from(positions, (i) => rows[i]);
-      found.length = indexed.length;
-      if (donors) found.push({ donors, lists: donors.search(points, again, k, threads), query: 0 });
-      positions.forEach((i, query) => {
-        for (const each of found) each.query = each.donors === donors ? query : i;
-        data[rows[i] * columns + feature] = this.decide(found, feature, this.kthDistance(found, feature));
-      });
-    }
+    this.kept.set(key, donors);
+    return donors;
   }
 
   /** The distance of the k-th nearest row found that has the feature; Infinity if there are fewer. */

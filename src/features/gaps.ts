@@ -1,4 +1,7 @@
-import type { Float64Matrix, Matrix } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
+import { groupRows } from "./groups.js";
+
+const MASK_BITS = 30;
 
 /** Rows that have their gaps in the same columns. */
 export interface GapPattern {
@@ -8,37 +11,34 @@ export interface GapPattern {
 
 /** The commonest pattern comes first. The complete rows, if any, are the pattern with no gaps. */
 export function gapPatterns({ data, rows, columns }: Matrix): GapPattern[] {
-  const complete = new Int32Array(rows);
-  let completeCount = 0;
-  const byKey = new Map<string, { gaps: number[]; rows: number[] }>();
+  const masks = createMatrix(rows, Math.ceil(columns / MASK_BITS));
   for (let row = 0, at = 0; row < rows; row++) {
-    let gaps: number[] | undefined;
     for (let column = 0; column < columns; column++) {
-      if (!Number.isNaN(data[at++])) continue;
-      gaps ??= [];
-      gaps.push(column);
-    }
-    if (!gaps) complete[completeCount++] = row;
-    else {
-      const key = gaps.join();
-      if (!byKey.has(key)) byKey.set(key, { gaps, rows: [] });
-      byKey.get(key)?.rows.push(row);
+      if (Number.isNaN(data[at++]))
+        masks.data[row * masks.columns + Math.floor(column / MASK_BITS)] += 1 << (column % MASK_BITS);
     }
   }
-  const patterns: GapPattern[] = [...byKey.values()].map((each) => ({ ...each, rows: Int32Array.from(each.rows) }));
-  if (completeCount > 0) patterns.push({ gaps: [], rows: complete.subarray(0, completeCount) });
-  return patterns.sort((a, b) => b.rows.length - a.rows.length);
+  const { first, starts, members } = groupRows(masks);
+  return Array.from(first, (row, group) => {
+    const gaps: number[] = [];
+    for (let column = 0; column < columns; column++) if (Number.isNaN(data[row * columns + column])) gaps.push(column);
+    return { gaps, rows: members.subarray(starts[group], starts[group + 1]) };
+  }).sort((a, b) => b.rows.length - a.rows.length);
+}
+
+/** The rows that have a gap, ascending. */
+export function gappyRows(matrix: Matrix): Int32Array {
+  const rows = new Int32Array(gapPlaces(matrix).map((at) => Math.floor(at / matrix.columns)));
+  return rows.filter((row, i) => i === 0 || row !== rows[i - 1]);
 }
 
 /** The rows of all these patterns, ascending. */
 export function rowsOf(patterns: readonly GapPattern[]): Int32Array {
   const all = new Int32Array(patterns.reduce((sum, { rows }) => sum + rows.length, 0));
-  let at = 0;
-  for (const { rows } of patterns) {
-    all.set(rows, at);
-    at += rows.length;
-  }
-  return all.sort();
+  const isListed = new Uint8Array(patterns.reduce((end, { rows }) => Math.max(end, rows[rows.length - 1] + 1), 0));
+  for (const { rows } of patterns) for (let i = 0; i < rows.length; i++) isListed[rows[i]] = 1;
+  for (let row = 0, at = 0; row < isListed.length; row++) if (isListed[row]) all[at++] = row;
+  return all;
 }
 
 /** Where the gaps are in a matrix's data, ascending. */

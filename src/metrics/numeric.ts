@@ -130,7 +130,11 @@ export function jensenShannon(columns: number): Space {
 }
 
 export function sharedEuclidean(columns: number): Space {
-  return createSpace(Term.SharedSquares, columns, { ending: Ending.Root, preparation: Preparation.Gaps, hasBoxes: true });
+  return createSpace(Term.SharedSquares, columns, {
+    ending: Ending.Root,
+    preparation: Preparation.Gaps,
+    hasBoxes: true,
+  });
 }
 
 export function gower(

@@ -54,7 +54,7 @@ test("small tables, full of ties and gaps, are filled as by sorting every row", 
   );
 });
 
-test.each([4, 30, 1e6])("common patterns, which are indexed, give the same with %d levels", (levels) => {
+test.each([4, 30, 1e6])("thousands of rows, which get a tree, give the same with %d levels", (levels) => {
   const donors = gappyRows(4000, [0.4, 0.15, 0.02], levels, 1);
   const rows = gappyRows(330, [0.45, 0.45, 0.05], levels, 2);
   expectClose(fills(donors, rows, 5), naiveFills(donors, rows, 5));
@@ -64,3 +64,13 @@ test("a table of few distinct rows does not list its ties", () => {
   const rows = Array.from({ length: 150_000 }, (_, i) => [i % 3, i % 2 ? NaN : 0.1 * (i % 3)]);
   expect(new Set(fills(rows, rows, 5))).toEqual(new Set([0, 0.1, 0.2]));
 });
+
+test.each([2, 1e6])(
+  "a wide table, whose common patterns are indexed apart, gives the same with %d levels",
+  (levels) => {
+    const shares = (first) => [...first, ...Array(19).fill(0.002)];
+    const donors = gappyRows(3200, shares([0.45, 0.1]), levels, 3);
+    const rows = gappyRows(130, shares([0.8, 0.8]), levels, 4);
+    expectClose(fills(donors, rows, 3), naiveFills(donors, rows, 3));
+  },
+);
