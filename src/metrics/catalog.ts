@@ -5,7 +5,7 @@ import { checkChoice, checkOptions } from "../core/options.js";
 import { shown } from "../core/words.js";
 import { Ending, Term } from "../engine/codes.generated.js";
 import { binary, hamming, matching } from "./binary.js";
-import { estimatedRanges, estimatedVariances } from "./estimates.js";
+import { estimatedRanges, estimatedVariances } from "./column-spreads.js";
 import * as numeric from "./numeric.js";
 import { checkPositive } from "./settings.js";
 import { createSpace, type Space } from "./space.js";

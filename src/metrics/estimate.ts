@@ -1,7 +1,7 @@
 import type { Matrix } from "../core/matrix.js";
 import { covariance } from "../scaling/covariance.js";
 import { estimatedSetting, metricSpec } from "./catalog.js";
-import { estimatedRanges, estimatedVariances } from "./estimates.js";
+import { estimatedRanges, estimatedVariances } from "./column-spreads.js";
 import type { Metric, MetricSpec } from "./types.js";
 
 /** The metric with what it would estimate from these rows written out, so that it means the same on any others. */
