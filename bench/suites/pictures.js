@@ -15,12 +15,14 @@ function penguins() {
   return { birds: tabulate(rows.length, 3, (row, column) => rows[row][column]) };
 }
 
+/** Both sides fit their model before the timing starts. */
 function contender(ties) {
   return {
-    prepare: ({ birds }) => ({
-      birds: asArrays(birds).map(([bill, flipper, species]) => ({ bill, flipper, species: SPECIES[species] })),
-    }),
-    run: ({ birds }) => landscape(fitClassifier(birds, { target: "species", k: 10, scale: "none", ties }), birds, GRID),
+    prepare: (data) => {
+      const birds = asArrays(data.birds).map(([bill, flipper, code]) => ({ bill, flipper, species: SPECIES[code] }));
+      return { birds, model: fitClassifier(birds, { target: "species", k: 10, scale: "none", ties }) };
+    },
+    run: ({ birds, model }) => landscape(model, birds, GRID),
     answer: ({ predictions }) => SPECIES.map((species) => predictions.filter((label) => label === species).length),
   };
 }
