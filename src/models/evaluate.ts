@@ -18,7 +18,7 @@ import { stage } from "./leave-one-out.js";
 import { checkFitOptions, checkSwitch, FIT_OPTIONS, type RegressorOptions, type TargetValues } from "./options.js";
 import { type Problem, readProblem } from "./problem.js";
 import type { LabelOf, NameOf } from "./row-types.js";
-import { checkClassCount, coverHart, mean, scoreClasses, scoreValues } from "./scores.js";
+import { checkClassCount, coverHart, independentRows, mean, scoreClasses, scoreValues } from "./scores.js";
 
 export interface EvaluateOptions<Name extends string = string, Row = never> extends RegressorOptions<Name> {
   /** The default is classification for text or a few whole numbers, and otherwise regression. */
@@ -103,8 +103,10 @@ export function evaluate(data: Data, options: AnyOptions): Evaluation {
     name,
     answers: applyRule(name, rule, exam, rows),
   }));
+  const codes = options.test ? undefined : problem.group?.categories().codes;
+  const groups = codes && rows.map((row) => codes[row]);
   const result: Evaluation = classifying
-    ? { task: "classification", ...common, ...classResult(fit, exam, holdOut, heldOut, rules) }
+    ? { task: "classification", ...common, ...classResult(fit, exam, holdOut, heldOut, rules, groups) }
     : { task: "regression", ...common, ...valueResult(fit, heldOut, rules) };
   if (importance) {
     const worsening = (loss: number): number =>
@@ -175,6 +177,7 @@ function classResult(
   holdOut: HoldOut,
   heldOut: HeldOut<number>[],
   rules: RuleAnswers,
+  groups?: number[],
 ): Specific<ClassEvaluation> {
   const predictions = heldOut.map((one) => ({
     ...one,
@@ -183,18 +186,19 @@ function classResult(
     confidence: holdOut.confidences[one.row],
   }));
   const actual = predictions.map((one) => one.actual);
-  const scores = scoreClasses(
-    actual,
-    predictions.map((one) => one.predicted),
-  );
+  const predicted = predictions.map((one) => one.predicted);
   const sizes = labels.map(() => 0);
   for (const label of fit.targets) sizes[label]++;
   const commonest = labels[sizes.indexOf(Math.max(...sizes))];
   return {
-    ...scores,
+    ...scoreClasses(actual, predicted, groups),
     baseline: { label: commonest, accuracy: mean(actual.map((label) => Number(label === commonest))) },
-    coverHart: coverHart(holdOut.nearestMisses / actual.length, labels.length, actual.length),
-    rules: rules.map(({ name, answers }) => ({ name, ...scoreClasses(actual, answers) })),
+    coverHart: coverHart(
+      holdOut.nearestMisses / actual.length,
+      labels.length,
+      independentRows(actual, predicted, groups),
+    ),
+    rules: rules.map(({ name, answers }) => ({ name, ...scoreClasses(actual, answers, groups) })),
     misclassified: predictions
       .filter((one) => one.actual !== one.predicted)
       .sort((a, b) => b.confidence - a.confidence),

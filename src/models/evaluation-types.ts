@@ -42,7 +42,7 @@ export interface TunedSetting extends ScoreAtK {
 
 export interface ClassScores<Label = Cell> {
   accuracy: number;
-  /** The 95% Wilson interval of the accuracy. */
+  /** The 95% Wilson interval of the accuracy, widened where the rows of a group err together. */
   interval: [low: number, high: number];
   /** The mean of the classes' recalls. */
   balancedAccuracy: number;

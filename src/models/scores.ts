@@ -17,7 +17,11 @@ export function checkClassCount(classes: number): void {
 }
 
 /** As in scikit-learn, a ratio of nothing to nothing is 0, and the classes are those that occur on either side. */
-export function scoreClasses(actual: readonly Cell[], predicted: readonly Cell[]): ClassScores {
+export function scoreClasses(
+  actual: readonly Cell[],
+  predicted: readonly Cell[],
+  groups?: readonly number[],
+): ClassScores {
   const labels = [...new Set(actual.concat(predicted))].sort(compareLabels);
   checkClassCount(labels.length);
   const numbers = new Map(labels.map((label, i) => [label, i]));
@@ -40,11 +44,34 @@ export function scoreClasses(actual: readonly Cell[], predicted: readonly Cell[]
   const accuracy = total(confusion.map((counts, i) => counts[i])) / actual.length;
   return {
     accuracy,
-    interval: wilsonInterval(accuracy, actual.length),
+    interval: wilsonInterval(accuracy, independentRows(actual, predicted, groups)),
     balancedAccuracy: mean(classes.filter(({ rows }) => rows > 0).map(({ recall }) => recall)),
     classes,
     confusion,
   };
+}
+
+/**
+ * Rows of one group tend to be right or wrong together. This is how many independent rows would give the accuracy the
+ * variance that it has between groups. With nothing to go by, each group is taken to be of one mind.
+ */
+export function independentRows(
+  actual: readonly Cell[],
+  predicted: readonly Cell[],
+  groups?: readonly number[],
+): number {
+  const rows = actual.length;
+  if (!groups) return rows;
+  const right = actual.map((label, row) => Number(label === predicted[row]));
+  const share = mean(right);
+  const variance = share * (1 - share);
+  const sums = new Map<number, number>();
+  for (const [row, group] of groups.entries()) {
+    sums.set(group, (sums.get(group) ?? 0) + (variance > 0 ? right[row] - share : 1));
+  }
+  const squares = total(Array.from(sums.values(), (sum) => sum * sum));
+  const count = variance > 0 ? (rows * rows * variance * (1 - 1 / sums.size)) / squares : (rows * rows) / squares;
+  return Math.min(Math.max(count || 1, 1), rows);
 }
 
 function wilsonInterval(share: number, rows: number): [number, number] {

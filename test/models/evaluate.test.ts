@@ -3,7 +3,7 @@ import { seededRandom } from "../../src/core/random.js";
 import { penguins } from "../../src/data/penguins.js";
 import { evaluate, fitClassifier, fitRegressor } from "../../src/index.js";
 import { describeEvaluation } from "../../src/models/describe.js";
-import { coverHart } from "../../src/models/scores.js";
+import { coverHart, scoreClasses } from "../../src/models/scores.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 import { leaveOneOutLoss } from "./oracle.js";
 import { completePenguins, noisyRows, TEXTBOOK } from "./samples.js";
@@ -18,6 +18,8 @@ describe.each(reference("models"))("$task on scikit-learn's folds", ({ task, row
       predicted,
       1e-9,
     );
+    // These groups are only folds, and SciPy's interval is for independent rows.
+    if (task === "classification") result.interval = scoreClasses(target, predicted).interval;
     for (const [name, expected] of Object.entries(scores)) {
       expectClose([result[name] ?? result.classes.map((one) => one[name])].flat(), [expected].flat(), 1e-9);
     }
@@ -86,6 +88,8 @@ describe("folds", () => {
     const fair = evaluate(data, { target: "sick", group: "animal" });
     expect(fair.features).toEqual(["x", "y"]);
     expect(fair.accuracy).toBeLessThan(0.65);
+    // Four copies say no more than one: the interval is that of 60 rows, about ± 1.96 √(1/4 / 60), and not of 240.
+    expect(fair.interval[1] - fair.interval[0]).toBeCloseTo(0.25, 1);
     expect(new Set(fair.predictions.map(({ row, fold }) => `${data[row].animal} ${fold}`)).size).toBe(60);
     expect(evaluate(data, { target: "sick", group: "animal", cv: "loo" }).validation.folds).toBe(60);
   });

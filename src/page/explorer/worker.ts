@@ -121,17 +121,20 @@ const tasks: Tasks = {
 
   predictions(job) {
     const table = tableIn(job.source);
-    const { predictions, task } = evaluationOf(job);
+    const { predictions } = evaluationOf(job);
     const heldOut = new Map(predictions.map((each) => [each.row, each as HeldOutClass]));
     // A row with no target was not scored, and is what the user most wants an answer for.
     const unscored = heldOut.size < table.rows ? fitModel(table, optionsFor(job)).details(table) : [];
     const added: OutputColumn[] = [
       { name: "prediction", cell: (row) => heldOut.get(row)?.predicted ?? unscored[row].prediction },
-      { name: "confidence", cell: (row) => (heldOut.get(row) ?? (unscored[row] as Partial<HeldOutClass>)).confidence },
+      {
+        name: "confidence",
+        cell: (row) => (heldOut.get(row) ?? (unscored[row] as Partial<HeldOutClass>)).confidence ?? null,
+      },
       { name: "note", cell: (row) => (heldOut.has(row) ? "held out" : unscored[row].note) },
     ];
     return {
-      csv: formatCsv(table.rows, withAdded(table.columns, task === "regression" ? [added[0], added[2]] : added)),
+      csv: formatCsv(table.rows, withAdded(table.columns, added)),
     };
   },
 };
