@@ -51,13 +51,20 @@ export function workOf({ threads, onProgress }: WorkOptions): WorkOptions {
 
 export function describePlan(plan: Plan): string[] {
   const { unit } = plan.metric as { unit?: string };
-  const scaling = plan.scale === "none" ? "with no scaling" : `after ${plan.scale} scaling`;
+  const scaling =
+    plan.scale === "none" || plan.features.every(({ labels }) => labels)
+      ? "with no scaling"
+      : `after ${plan.scale} scaling`;
   return [...describeSelection(plan), `Distance: ${nameOf(plan.metric)}, ${unit ? `in ${unit}` : scaling}.`];
+}
+
+export function describeFilled(rows: number): string[] {
+  return rows > 0 ? [`Filled gaps in ${counted(rows, "row")} from the nearest rows.`] : [];
 }
 
 /** How many of a table's `total` rows were filled or left out. */
 export function describeRows({ rows, filled, notes }: Encoded, total: number): string[] {
-  const sentences = filled > 0 ? [`Filled gaps in ${counted(filled, "row")} from the nearest rows.`] : [];
+  const sentences = describeFilled(filled);
   if (rows.length === total) return sentences;
   const first = rows.findIndex((row, i) => row !== i);
   const reason = notes.get(first < 0 ? rows.length : first);

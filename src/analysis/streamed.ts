@@ -8,7 +8,7 @@ import { columnFromValues } from "../table/build.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { namesOf, type Side } from "./listing.js";
 import { inTableRows, type Matches, type NeighborOptions, searchIndex, settleReach } from "./neighbors.js";
-import { type Analysis, describePlan, workOf } from "./prepare.js";
+import { type Analysis, describeFilled, describePlan, workOf } from "./prepare.js";
 import { readRadius } from "./radius.js";
 
 const MOST_ROWS = 2 ** 31 - 1;
@@ -23,29 +23,36 @@ export async function findNeighborsInParts(
   options: NeighborOptions,
   whole: boolean,
 ): Promise<Matches & Analysis & { found: Side }> {
-  const { plan, encoder } = await fitEncoderInParts(parts, options, options.id === undefined ? [] : [options.id]);
+  const { plan, encoder } = await fitEncoderInParts(
+    parts,
+    options,
+    options.id === undefined ? [] : [options.id],
+    queries,
+  );
+  const work = workOf(options);
   const features = plan.features.map(({ name }) => name);
   const radius = readRadius(options.radius, plan);
   const { k } = settleReach({ k: options.k, radius }, MOST_ROWS, "row");
-  const encoded = encoder.encode(queries);
+  const encoded = encoder.encode(queries, work);
   const offsets = new Int32Array(encoded.rows.length + 1);
   let lists: NeighborLists = { offsets, indices: new Int32Array(0), distances: new Float64Array(0) };
   let kept = new Map<number, (Cell | null)[]>();
-  let [firstRow, compared] = [0, 0];
+  let [firstRow, compared, allFilled] = [0, 0, 0];
   let [naming, carried]: [number | undefined, string[]] = [undefined, []];
 
   for await (const part of parts()) {
     if (firstRow + part.rows > MOST_ROWS) {
       throw new NearkinError("TOO_LARGE", `A table can have at most ${counted(MOST_ROWS, "row")}. Split it.`);
     }
-    const { matrix, rows } = encoder.encodeReference(part);
+    const { matrix, rows, filled } = encoder.encodeReference(part, work);
+    allFilled += filled;
     if (part.rows > 0) naming ??= part.columns.indexOf(namesOf(part, options.id, features) as Column);
     const names: Column | undefined = part.columns[naming ?? -1];
     const columns = whole ? part.columns.filter((column) => column !== names) : [];
     carried = columns.map(({ name }) => name);
     if (rows.length > 0) {
       const index = new NeighborIndex(matrix, { metric: encoder.metric, threads: options.threads });
-      const found = searchIndex(index, encoded, { k: k && Math.min(k, rows.length), radius }, workOf(options));
+      const found = searchIndex(index, encoded, { k: k && Math.min(k, rows.length), radius }, work);
       lists = mergeLists(lists, { ...found, indices: found.indices.map((i) => rows[i]) }, { firstRow, k });
       const before = kept;
       kept = new Map();
@@ -74,7 +81,7 @@ export async function findNeighborsInParts(
       cells.map((row) => row[i + 1]),
     ),
   );
-  const notes = describePlan(plan);
+  const notes = [...describePlan(plan), ...describeFilled(allFilled)];
   if (compared < firstRow) notes.push(`Could not compare ${counted(firstRow - compared, "row")} with gaps.`);
   return {
     ...inTableRows({ ...lists, indices }, encoded.rows, queries.rows),

@@ -23,6 +23,7 @@ export class Donors {
   private readonly compared: Int32Array;
   private readonly members: Int32Array;
   private readonly starts: Int32Array;
+  private readonly given: Uint8Array;
   private readonly tallies = new Map<number, Tally>();
 
   /** Rows are `compared` on those coordinates alone. With `fullQueries`, no query has a gap in them. */
@@ -36,6 +37,7 @@ export class Donors {
     this.compared = compared;
     this.members = members.map((i) => rows[i]);
     this.starts = starts;
+    this.given = new Uint8Array(first.length);
   }
 
   /** The nearest items to the listed rows of `points`, ties included. */
@@ -44,8 +46,12 @@ export class Donors {
     return this.index.searchWithTies(queries, { k: Math.min(k, this.index.rows), threads });
   }
 
-  rowsOf(item: number): Int32Array {
-    return this.members.subarray(this.starts[item], this.starts[item + 1]);
+  /** Marks the training rows that have been given so far. */
+  markGiven(marks: Uint8Array): void {
+    const { given, starts, members } = this;
+    for (let item = given.indexOf(1); item >= 0; item = given.indexOf(1, item + 1)) {
+      for (let member = starts[item]; member < starts[item + 1]; member++) marks[members[member]] = 1;
+    }
   }
 
   /** How many of the item's rows have the feature. */
@@ -57,6 +63,7 @@ export class Donors {
 
   /** Adds the item's rows to a tally. Some of them must have the feature. */
   give(item: number, feature: number, to: Tally): void {
+    this.given[item] = 1;
     const start = this.starts[item];
     if (this.starts[item + 1] > start + 1) to.addAll(this.tallyOf(item, feature), 1);
     else to.add(this.value(start, feature), 1);

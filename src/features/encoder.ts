@@ -31,6 +31,8 @@ export interface EncoderState extends Pick<Plan, "scale" | "missing" | "layouts"
   values: Float64Matrix;
   /** What went into those gaps, in order. */
   fills: Float64Array;
+  /** The default is made from `values`, when a gap is first met. */
+  filler?: GapFiller;
 }
 
 const NO_FILLS = new Float64Array(0);
@@ -50,6 +52,7 @@ export class Encoder {
   constructor(state: EncoderState, training?: Encoded) {
     const { space, values, fills } = state;
     this.state = state;
+    this.filler = state.filler;
     this.features = space.features;
     this.scale = state.scale;
     this.metric = state.metric;
@@ -85,15 +88,11 @@ export class Encoder {
 
   private encodeAll(data: Data, work?: WorkOptions): Encoded {
     const table = asTable(data, "the new rows");
-    const names = this.features.map((feature) => nameIn(table, feature));
     if (table.rows === 0 && table.columns.length === 0) {
       const matrix = { data: NO_FILLS, rows: 0, columns: this.featureOf.length };
       return { matrix, rows: sequence(0), notes: new Map(), filled: 0 };
     }
-    const inOrder = matrixBehind(table)?.columns === names.length;
-    const columns = inOrder ? table.columns : matchColumns(table, names, [...this.state.layouts]);
-    const values = readValues(table, columns, this.features);
-    return this.encodeBatch({ table, columnOf: (feature) => columns[feature], values }, work);
+    return this.encodeBatch(batchFrom(table, this.features, this.state.layouts), work);
   }
 
   private encodeBatch(batch: Batch, work?: WorkOptions): Encoded {
@@ -155,12 +154,20 @@ export function fillSettings({ metric, scale }: Pick<Plan, "metric" | "scale">):
   };
 }
 
+/** The features of another table. */
+export function batchFrom(table: Table, features: readonly Feature[], layouts: Plan["layouts"]): Batch {
+  const names = features.map((feature) => nameIn(table, feature));
+  const inOrder = matrixBehind(table)?.columns === names.length;
+  const columns = inOrder ? table.columns : matchColumns(table, names, [...layouts]);
+  return { table, columnOf: (feature) => columns[feature], values: readValues(table, columns, features) };
+}
+
 function batchOf({ table, features, values }: Selection, rows?: Int32Array): Batch {
   return { table, values, rows, columnOf: (feature) => findColumn(table, features[feature].name) };
 }
 
 /** For a binary metric amounts become 1 and 0 first, so that gaps are filled by a vote on presence. */
-function screenFor(metric: Metric, ...screening: Parameters<typeof screen>): Screened {
+export function screenFor(metric: Metric, ...screening: Parameters<typeof screen>): Screened {
   const screened = screen(...screening);
   if (metricFamily(metric) !== "binary") return screened;
   const isNumber = screening[1].map(({ labels }) => !labels);

@@ -46,6 +46,10 @@ export interface FillSettings {
   voteOnNumbers: boolean;
 }
 
+export function isVoted({ kind }: Feature, { voteOnNumbers }: FillSettings): boolean {
+  return voteOnNumbers || kind !== "number";
+}
+
 /** One search's results, and which of its queries is being read. */
 interface Found {
   donors: Donors;
@@ -66,7 +70,15 @@ interface Receivers {
   values: Float64Matrix;
   points: Float64Matrix;
   threads?: number;
+  used?: Uint8Array;
   onRowsDone?: (rows: number) => void;
+}
+
+/** What a filler that holds only some of the training rows must know of them all. */
+export interface Whole {
+  space: Space;
+  /** By feature. */
+  overall: Tally[];
 }
 
 export class GapFiller {
@@ -77,22 +89,23 @@ export class GapFiller {
   /** How many of the patterns are indexed apart. */
   private readonly common: number;
   private readonly kept = new Map<string, Donors>();
-  private readonly overall: Tally[] = [];
+  private readonly overall: Tally[];
   private readonly nearest: Float64Array;
 
-  constructor(values: Float64Matrix, features: readonly Feature[], { k, scale, voteOnNumbers }: FillSettings) {
-    this.k = Math.min(k, values.rows);
+  constructor(values: Float64Matrix, features: readonly Feature[], settings: FillSettings, whole?: Whole) {
+    this.k = Math.min(settings.k, values.rows);
     this.nearest = new Float64Array(this.k);
-    this.space = fitSpace(values, features, "nan_euclidean", scale);
-    const voted = features.map(({ kind }) => voteOnNumbers || kind !== "number");
+    this.space = whole?.space ?? fitSpace(values, features, "nan_euclidean", settings.scale);
+    this.overall = whole?.overall ?? [];
+    const voted = features.map((feature) => isVoted(feature, settings));
     this.supply = { values, points: this.space.place(values), voted };
     this.patterns = gapPatterns(values);
     const common = this.patterns.slice(0, MOST_COMMON_PATTERNS).filter(({ rows }) => rows.length >= MANY_DONORS);
     this.common = features.length > MOST_TREE_FEATURES ? common.length : 0;
   }
 
-  /** A value for each gap, in the order in which they come. */
-  fill(given: Float64Matrix, { threads, onProgress }: WorkOptions = {}): Float64Array {
+  /** A value for each gap, in the order in which they come. The training rows that had a say are marked in `used`. */
+  fill(given: Float64Matrix, { threads, onProgress }: WorkOptions = {}, used?: Uint8Array): Float64Array {
     const gappy = takeRows(given, gappyRows(given));
     const { first, groupOf } = distinctRows(gappy);
     const distinct = keepRows(gappy, first);
@@ -102,7 +115,7 @@ export class GapFiller {
       done += rows;
       onProgress?.(done, values.rows);
     };
-    const receivers = { values, points: this.space.place(distinct), threads, onRowsDone };
+    const receivers = { values, points: this.space.place(distinct), threads, used, onRowsDone };
     const { rows: donors, columns } = this.supply.values;
     const many = Math.max(MANY_RECEIVERS, this.common > 0 ? 0 : donors / DONORS_A_RECEIVER);
     const patterns = gapPatterns(distinct);
@@ -115,7 +128,7 @@ export class GapFiller {
     });
   }
 
-  private meet(need: Need, { values, points, threads, onRowsDone }: Receivers): void {
+  private meet(need: Need, { values, points, threads, used, onRowsDone }: Receivers): void {
     const { rows, wanted } = need;
     const { data, columns } = values;
     const sources = this.sourcesFor(need, threads);
@@ -142,13 +155,14 @@ export class GapFiller {
       size = Math.ceil(block.length * Math.min(64, ENTRIES_A_BLOCK / entries));
       onRowsDone?.(block.length);
     }
+    if (used) for (const { donors } of sources) donors.markGiven(used);
     // Too few of the rows found had the feature, so look again among those that do.
     wanted.forEach((feature, i) => {
       if (unsettled[i].length === 0) return;
       const absent = need.alike ? need.absent : [feature];
       this.meet(
         { ...need, rows: Int32Array.from(unsettled[i]), absent, wanted: [feature] },
-        { values, points, threads },
+        { values, points, threads, used },
       );
     });
   }
@@ -220,12 +234,7 @@ export class GapFiller {
   }
 
   private tallyOfAll(feature: number): Tally {
-    if (!this.overall[feature]) {
-      const { data, columns } = this.supply.values;
-      const tally = new Tally(this.supply.voted[feature]);
-      for (let at = feature; at < data.length; at += columns) if (!Number.isNaN(data[at])) tally.add(data[at], 1);
-      this.overall[feature] = tally;
-    }
+    this.overall[feature] ??= new Tally(this.supply.voted[feature]).addColumn(this.supply.values, feature);
     return this.overall[feature];
   }
 }

@@ -1,4 +1,4 @@
-import { columnMoments } from "../scaling/moments.js";
+import { columnMoments, type Moments } from "../scaling/moments.js";
 import type { Column, ColumnType } from "../table/table.js";
 
 /** More categories than this are not told apart in a profile, and are too many to give a column each. */
@@ -32,18 +32,21 @@ export function profileColumn(column: Column, rows: number, type: ColumnType, wi
           .map(String)
       : [];
   const data = type === "text" ? new Float64Array(0) : column.numbers();
-  const { counts, minima, maxima, means, deviations } = columnMoments({ data, rows: data.length, columns: 1 });
+  const numbers = figuresOf(columnMoments({ data, rows: data.length, columns: 1 }), 0);
+  const present = type === "text" ? rows - column.missing : numbers.present;
+  return { name, type, rows, ...numbers, present, whole: allWhole(data), labels };
+}
+
+export function figuresOf(
+  moments: Moments,
+  column: number,
+): Pick<Profile, "present" | "least" | "most" | "mean" | "deviation"> {
   return {
-    name,
-    type,
-    rows,
-    present: type === "text" ? rows - column.missing : counts[0],
-    least: minima[0],
-    most: maxima[0],
-    mean: means[0],
-    deviation: deviations[0] * Math.sqrt(1 - 1 / counts[0]) || 0,
-    whole: allWhole(data),
-    labels,
+    present: moments.counts[column],
+    least: moments.minima[column],
+    most: moments.maxima[column],
+    mean: moments.means[column],
+    deviation: moments.populationDeviations[column],
   };
 }
 

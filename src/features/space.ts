@@ -124,7 +124,7 @@ export function steadied(scaler: Scaler): Scaler {
 }
 
 /** The features that are not categories; the matrix itself if that is all of them. */
-function numbersOf(values: Float64Matrix, features: readonly Feature[]): Float64Matrix {
+export function numbersOf(values: Float64Matrix, features: readonly Feature[]): Float64Matrix {
   const numeric = sequence(features.length).filter((i) => !features[i].labels);
   return numeric.length === features.length ? values : takeCells(values, sequence(values.rows), numeric);
 }

@@ -1,3 +1,5 @@
+import type { Matrix } from "../core/matrix.js";
+
 /** Weighted values, and the one that stands for them: their mean, or the commonest if they are `voted` on. */
 export class Tally {
   weight = 0;
@@ -13,6 +15,12 @@ export class Tally {
     if (this.votes) this.votes.set(value, (this.votes.get(value) ?? 0) + weight);
     // A running mean of equal values is that value exactly, which their sum over their count need not be.
     else this.mean += (value - this.mean) * (weight / this.weight);
+  }
+
+  /** Gaps are skipped. */
+  addColumn({ data, columns }: Matrix, column: number): this {
+    for (let at = column; at < data.length; at += columns) if (!Number.isNaN(data[at])) this.add(data[at], 1);
+    return this;
   }
 
   /** Adds all that another tally holds, each weight multiplied by `share`. */

@@ -3,6 +3,7 @@ import { findNeighbors } from "../../src/analysis/index.js";
 import { findNeighborsInParts } from "../../src/analysis/streamed.js";
 import { penguins } from "../../src/data/penguins.js";
 import { asTable } from "../../src/features/data.js";
+import { fitEncoderInParts } from "../../src/features/streamed.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 
 const listsOf = ({ offsets, indices }) => Array.from(offsets.slice(1), (end, i) => [...indices.slice(offsets[i], end)]);
@@ -79,10 +80,36 @@ describe("a table read in parts", () => {
     expect(found.columns[0].cell(indices.at(-1))).toBe(penguins[whole.indices.at(-1)].species);
   });
 
+  test.each([
+    {},
+    { features: ["flipper_length_mm", "sex"], k: 7 },
+    { features: ["species", "island"] },
+    { scale: "minmax", metric: "manhattan", radius: 0.3 },
+    { metric: "cosine" },
+    { metric: "seuclidean" },
+    { metric: "gower", scale: "standard" },
+    { scale: "zca" },
+    { scale: "pca", metric: "manhattan", missing: "drop" },
+  ])("fills gaps and scales as the whole does with %j", async (options) => {
+    const names = Object.keys(penguins[0]);
+    const rows = penguins.slice(0, 340).filter((_, i) => i % 7 === 3);
+    const queries = asTable(
+      rows.map((bird, i) => ({ ...bird, [names[i % 11] ?? "other"]: null })),
+      "the queries",
+    );
+    const whole = findNeighbors(penguins, { ...options, queries });
+    const { found, indices, offsets, distances, ...said } = await findNeighborsInParts(parts, queries, options, true);
+    expect([offsets, said.rowNotes]).toEqual([whole.offsets, whole.rowNotes]);
+    expectClose(distances, whole.distances, 1e-9);
+    expect(indices.map((row) => found.name(row) - 1)).toEqual(whole.indices);
+  });
+
   test("says what it cannot do", async () => {
     const find = (options) => findNeighborsInParts(parts, queries, options, false);
-    await expect(find({})).rejects.toThrow(/"bill_length_mm" has gaps.*"drop"/);
-    await expect(find({ missing: "drop", scale: "zca" })).rejects.toThrow(/read in parts cannot/);
+    await expect(find({ scale: "robust" })).rejects.toThrow(/read in parts cannot.*"robust"/);
+    await expect(find({ metric: "mahalanobis" })).rejects.toThrow(/read in parts cannot.*"zca"/);
+    await expect(fitEncoderInParts(parts, {})).rejects.toThrow(/"bill_length_mm" has gaps.*"drop"/);
+    await expect(fitEncoderInParts(parts, { missing: "drop", scale: "zca" })).rejects.toThrow(/read in parts cannot/);
     await expect(find({ missing: "drop", k: 334 })).rejects.toThrow(/k is 334.*333 rows/);
   });
 });
