@@ -33,12 +33,14 @@ function open(path: string, options: ReadOptions, call: string): Promise<Source>
   return openSource(path, options.name);
 }
 
+/** @internal */
 export async function readWhole(source: Source, options: ReadOptions, onRead?: () => void): Promise<FileTable> {
   const tables = [];
   for await (const table of read(source, options, WHOLE, onRead)) tables.push(table);
   return tables[0];
 }
 
+/** @internal */
 export async function* readInBatches(source: Source, options: ReadOptions, rows?: number): AsyncGenerator<FileTable> {
   let first = true;
   for await (const table of read(source, options, rows ? { rows, cells: 2 ** 25 } : BATCH)) {
