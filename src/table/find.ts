@@ -57,7 +57,12 @@ export function matchColumns(table: Table, names: readonly string[], layouts: (r
     return names.map((name) => {
       const column = columnNamed(table, name);
       if (column) return column;
-      throw unknownColumn(table, name);
+      const spare = table.columns.filter((other) => !names.includes(other.name)).map((other) => other.name);
+      const guess = suggestion(name, spare);
+      throw new NearkinError(
+        "UNKNOWN_COLUMN",
+        `There is no column ${shown(name)} in ${table.source ?? "the data"}. ${guess.startsWith("Did") ? guess : "Add it there, or exclude it from the features."}`,
+      );
     });
   }
   const layout = [...layouts, names].find(({ length }) => length === table.columns.length);
