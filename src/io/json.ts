@@ -1,6 +1,6 @@
 import { shown } from "../core/words.js";
 import { assemble } from "./assemble.js";
-import { badFile, checkSize, LIMITS, tooLarge } from "./limits.js";
+import { badFile, checkSize, LIMITS, tooIdle, tooLarge } from "./limits.js";
 import { LineNumbers } from "./lines.js";
 import { type NamedCells, spreadObjects, spreadValues } from "./records.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
@@ -18,6 +18,7 @@ export class JsonReader implements TextReader {
   /** Undefined until a second line shows whether the first was a whole value. */
   private byLine?: boolean;
   private line = 1;
+  private lastDataLine = 0;
   private lines = new LineNumbers();
   private items: unknown[] = [];
   private width = 0;
@@ -81,6 +82,9 @@ export class JsonReader implements TextReader {
         this.lines.add(this.items.length, this.line);
         this.items.push(this.parse(text, `line ${this.line} of ${this.source}`));
         this.width ||= text.split(",").length;
+        this.lastDataLine = this.line;
+      } else if (this.line - this.lastDataLine > LIMITS.idleLines) {
+        throw tooIdle(`up to line ${this.line} of ${this.source}`);
       }
       this.line++;
     }
@@ -92,10 +96,9 @@ export class JsonReader implements TextReader {
       return parseJson(text);
     } catch (error) {
       const lineAt = (_: string, at: string): string => ` at line ${text.slice(0, Number(at)).split("\n").length}`;
-      const reason = (error as Error).message.replace(
-        /(?: in JSON)? at position (\d+).*/,
-        this.byLine ? () => "" : lineAt,
-      );
+      const reason = (error as Error).message
+        .replace(/(?: in JSON)? at position (\d+).*/, this.byLine ? () => "" : lineAt)
+        .replace(/\s+/g, " ");
       throw badFile(`Cannot read ${place} as JSON: ${reason}. Correct it, or write one whole object a line.`, error);
     }
   }

@@ -76,6 +76,7 @@ describe("JSON", () => {
   test("a fault is named by line", () => {
     expect(() => read('{"a":1}\n{"a":2}\n{"a":}')).toThrow(/line 3/);
     expect(() => read('[\n{"a":1},\n{"a":2 "b":3}]')).toThrow(/line 3/);
+    expect(() => read(`{"a":1}\n{"a":2}${"\n".repeat(2_100_000)}`)).toThrow(/past the limit/);
     expect(() => read("[[1,2],[3]]")).toThrow(/record 2/);
   });
 });
