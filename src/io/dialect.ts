@@ -37,6 +37,8 @@ const DIALECTS: Dialect[] = [
 ];
 const LINES_JUDGED = 100;
 const CELLS_JUDGED = 30;
+/** To fit the header as well as the rows outweighs any share of numbers. */
+const HEADER_WORTH = 2;
 
 /** Splits text that ends in "\n" into records. */
 export function tokenize(text: string, { delimiter, aligned, unquoted }: Dialect): Tokens {
@@ -61,7 +63,7 @@ export function dialectWith(delimiter: string): Dialect {
   return DIALECTS.find((dialect) => dialect.delimiter === delimiter) ?? { name: JSON.stringify(delimiter), delimiter };
 }
 
-/** The dialect under which the first lines agree best in width and hold the most numbers. */
+/** The dialect under which the first lines agree best in width, the header too, and hold the most numbers. */
 export function detectDialect(sample: string): Dialect {
   const lines = sample.split("\n").filter((line) => line.trim() !== "");
   const uncommented = lines.filter(
@@ -86,17 +88,6 @@ function isListOfNumbers([first = "", ...rest]: string[]): boolean {
   );
 }
 
-function holdsSeparator(record: readonly string[]): boolean {
-  return record.some((cell) => /[,;|]/.test(cell) && !isNumber(cell));
-}
-
-/** The lines with tabs have equally many, and the first of them, the header, does not agree with the rest by spaces. */
-function followsTabs(text: string, width: number): boolean {
-  const lines = text.split("\n").filter((line) => line.includes("\t"));
-  const widths = new Set(lines.map((line) => line.split("\t").length));
-  return lines.length > 1 && widths.size === 1 && lines[0].trim().split(/\s+/).length !== width;
-}
-
 function scoreOf(text: string, dialect: Dialect): number {
   const { records: all, used, broken } = tokenize(text, dialect);
   const records = all.filter((record) => !isBlank(record));
@@ -105,8 +96,9 @@ function scoreOf(text: string, dialect: Dialect): number {
   if (agreeing.length === 0) return 0;
   const cells = agreeing.flatMap((record) => record.slice(0, CELLS_JUDGED)).filter((cell) => cell !== "");
   const spaces = dialect.delimiter === " ";
-  // Spaces also cut numbers out of cells such as "5 mg" and "00 42 44", but leave the true separator in every row.
-  const torn = spaces && (agreeing.every(holdsSeparator) || followsTabs(text, width));
+  // A wrong dialect can cut numbers out of cells such as 5 mg or "48.9, 2.4", but leaves the true separator in every row.
+  const leftover = spaces ? /[,;|]/ : /[,;\t|]"/;
+  const torn = agreeing.every((record) => record.some((cell) => leftover.test(cell) && !isNumber(cell)));
   const numbers = torn ? 0 : cells.filter(isNumber).length / (cells.length || 1);
   // A quote mark that does not close swallows lines, which must still count against the dialect.
   const lines = broken === undefined && used === text.length ? records.length : text.split("\n").length - 1;
@@ -116,5 +108,22 @@ function scoreOf(text: string, dialect: Dialect): number {
   const flaws = Number(spaces) + Number(broken !== undefined) + Number(cells.some((cell) => /^ +".*/.test(cell)));
   // A line that does not split at all is more likely a title than a sign of the wrong dialect.
   const titles = records.filter((record) => record.length === 1).length;
-  return (agreeing.length / (lines - 0.7 * titles)) * (1 + numbers) * 0.85 ** flaws;
+  const score = (agreeing.length / (lines - 0.7 * titles)) * (1 + numbers) * 0.85 ** flaws;
+  const byChance = spaces && (numbers === 0 || isTabbed(text));
+  const fitsHeader = share === 1 || (share >= 0.5 && hasHeader(records, width));
+  return fitsHeader && broken === undefined && !torn && !byChance ? score + HEADER_WORTH : score;
+}
+
+/** Words, and then equally many tabs in every line. Spaces between them fit only by chance. */
+function isTabbed(text: string): boolean {
+  const lines = text.split("\n").map((line) => line.trimStart().split("\t"));
+  const tabbed = lines.filter(({ length }) => length > 1);
+  return new Set(tabbed.map(({ length }) => length)).size === 1 && !tabbed[0].join(" ").split(" ").some(isNumber);
+}
+
+/** Whether the first record of this width is names, with values right below it. */
+function hasHeader(records: readonly string[][], width: number): boolean {
+  const first = records.findIndex(({ length }) => length === width);
+  const next = records[first + 1];
+  return next?.length === width && !records[first].some(isNumber) && next.some((cell) => /^[-+ ]?\d/.test(cell));
 }

@@ -30,6 +30,7 @@ describe("a file reads as the clean one with", () => {
           .map((cell) => cell.padStart(9))
           .join(""),
       ),
+      "columns aligned by tabs": each((line) => line.replace(/^(\w{1,4}),/, "$1\t\t").replaceAll(",", "\t")),
       "padded cells": CLEAN.replaceAll(",", " ,  "),
       "a space before quoted cells": each((line) => `"${line.replaceAll(",", '", "')}"`),
       "every cell quoted, and Windows line ends": each((line) => `"${line.replaceAll(",", '","')}"\r`),
@@ -140,6 +141,17 @@ describe("cells", () => {
     ];
     expect(read(rows.map((row) => row.join(mark)).join("\n"))).toEqual(rows);
   });
+
+  test.each(["", "# places\n", "Places\n\n"])("nor do numbers in a quoted list, under %j", (above) => {
+    expect(read(`${above}id,at\na,"[1, 2, 3, 4]"\nb,"[5, 6, 7, 8]"`)[1]).toEqual(["a", "[1, 2, 3, 4]"]);
+  });
+
+  test.each(["\t", ";"])("nor do commas in a cell outvote %j under a title", (mark) => {
+    const text = "Places\n\nat;x\n46.5, 6.2, 7;1\n25.5, 76.2, 8;2".replaceAll(";", mark);
+    expect(read(text)[1]).toEqual(["46.5, 6.2, 7", 1]);
+  });
+
+  test("Fortran's exponents are read", () => expect(read("x\n1.5D+03\n2.5D-01").flat()).toEqual(["x", 1500, 0.25]));
 
   test("commas in a cell do not outvote spaces", () => {
     expect(read("tags x\na,b 1\nc,d 2")[1]).toEqual(["a,b", 1]);
