@@ -86,6 +86,11 @@ export function rowNamer(table: Table, { options: { id }, reserved }: Problem): 
   let found: { column?: Column } | undefined;
   return (row) => {
     found ??= { column: id === undefined ? nameColumn(table, reserved) : findColumn(table, id) };
-    return String(found.column?.cell(row) ?? "") || (table.source && table.place(row).split(" of ", 1)[0]);
+    return String(found.column?.cell(row) ?? "") || placeInFile(table, row);
   };
+}
+
+/** Such as "line 12". Undefined for a table that came from no file. */
+export function placeInFile(table: Table, row: number): string | undefined {
+  return table.source && table.place(row).split(" of ", 1)[0];
 }

@@ -109,5 +109,6 @@ describe("explore", () => {
         column.cell(1),
       ]);
     expect(read(unpackTable(packTable(table, table.columns), "a.csv"))).toEqual(read(table));
+    expect(unpackTable(packTable(table, table.columns), "a.csv").place(0)).toBe("line 2 of a.csv");
   });
 });
