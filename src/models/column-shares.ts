@@ -7,7 +7,7 @@ import { whitening } from "../scaling/whitening.js";
 import { total } from "./scores.js";
 import type { Reasons } from "./types.js";
 
-/** How much each coordinate adds to the distance between two points, in any unit. NaN counts as nothing. */
+/** How much each coordinate adds to the distance between two points, in any unit, until the next call. NaN is nothing. */
 type Terms = (a: Float64Array, b: Float64Array) => Float64Array;
 
 export type ColumnShares = (
@@ -25,8 +25,9 @@ export function columnShares({ features, featureOf, metric, scale }: Encoder): C
   return (query, neighbors) => {
     const shares = new Float64Array(features.length);
     for (const { point, vote } of neighbors) {
-      const terms = termsOf(query, point).map((term) => term || 0);
-      const sum = total(terms);
+      const terms = termsOf(query, point);
+      let sum = 0;
+      for (let i = 0; i < terms.length; i++) sum += terms[i] ||= 0;
       for (let i = 0; sum > 0 && i < terms.length; i++) shares[featureOf[i]] += (vote * terms[i]) / sum;
     }
     const sum = total(shares) || 1;
@@ -78,10 +79,19 @@ function termsFor(metric: Metric): Terms {
 
 /** Relative to the largest difference, so that no power overflows, and an infinite one leaves the largest alone. */
 function powers(power: number, weights?: ArrayLike<number>): Terms {
+  let terms: Float64Array | undefined;
   return (a, b) => {
-    const gaps = a.map((x, i) => (weights?.[i] === 0 ? 0 : Math.abs(x - b[i]) || 0));
-    const largest = gaps.reduce((most, gap) => Math.max(most, gap));
-    return gaps.map((gap, i) => (weights?.[i] ?? 1) * (gap === largest ? Math.sign(gap) : (gap / largest) ** power));
+    terms ??= new Float64Array(a.length);
+    let largest = 0;
+    for (let i = 0; i < a.length; i++) {
+      terms[i] = weights?.[i] === 0 ? 0 : Math.abs(a[i] - b[i]) || 0;
+      largest = Math.max(largest, terms[i]);
+    }
+    for (let i = 0; i < a.length; i++) {
+      const part = terms[i] / largest;
+      terms[i] = (weights?.[i] ?? 1) * (part === 1 ? 1 : power === 2 ? part * part : part ** power);
+    }
+    return terms;
   };
 }
 

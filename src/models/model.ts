@@ -169,17 +169,16 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
   #reasons(query: Float64Array, near: Neighborhood): Reasons<Target> {
     const { tally, encoder, targets, sourceRows, nameOf, k, weights } = this.#state;
     const { starts, rows, points } = tally.voters;
-    const ballots = tally.ballots(near, weights, k).map((ballot) => ({
-      ...ballot,
-      rows: rows.subarray(starts[ballot.voter], starts[ballot.voter + 1]),
-    }));
-    const total = ballots.reduce((sum, { weight, rows }) => sum + weight * rows.length, 0);
+    const ballots = tally.ballots(near, weights, k);
+    const total = ballots.reduce((sum, { weight, size }) => sum + weight * size, 0);
     const most = k + MOST_EXTRA_LISTED;
     const listed = ballots.slice(0, most);
-    const neighbors = listed
-      .flatMap(({ rows, distance, weight }) =>
-        Array.from(rows.subarray(0, most), (row) => ({ row, distance, vote: weight / total })),
-      )
+    const votes = [];
+    for (const { voter, size, distance, weight } of listed) {
+      for (let i = 0; i < Math.min(size, most); i++)
+        votes.push({ row: rows[starts[voter] + i], distance, vote: weight / total });
+    }
+    const neighbors = votes
       .sort((a, b) => a.distance - b.distance || a.row - b.row)
       .slice(0, most)
       .map(({ row, distance, vote }) => ({
@@ -189,14 +188,11 @@ export abstract class FittedModel<Target, Detail extends { note: string }, Extra
         target: this.targetOf(targets[row]),
         vote,
       }));
-    const voted = listed.map(({ voter, weight, rows }) => ({
-      point: rowOf(points, voter),
-      vote: weight * rows.length,
-    }));
+    const voted = listed.map(({ voter, weight, size }) => ({ point: rowOf(points, voter), vote: weight * size }));
     this.#columnShares ??= columnShares(encoder);
     return {
       neighbors,
-      voters: ballots.reduce((sum, { rows }) => sum + rows.length, 0),
+      voters: ballots.reduce((sum, { size }) => sum + size, 0),
       columns: this.#columnShares(query, voted),
     };
   }

@@ -8,6 +8,14 @@ import { TIE_TOLERANCE } from "../search/ties.js";
 import type { Weights } from "./types.js";
 import type { Neighborhood, Voters } from "./voters.js";
 
+/** A voter, how many rows it has, and the weight of each. */
+interface Ballot {
+  voter: number;
+  size: number;
+  distance: number;
+  weight: number;
+}
+
 export abstract class Tally {
   /** The answer for each k of the last count: a value or a class number. */
   answers = new Float64Array(0);
@@ -69,14 +77,15 @@ export abstract class Tally {
     }
   }
 
-  /** The voters that had a say in the last count, nearest first, with the weight of each of their rows. */
-  ballots(near: Neighborhood, weights: Weights, k: number): { voter: number; distance: number; weight: number }[] {
+  /** The voters that had a say in the last count, nearest first. */
+  ballots(near: Neighborhood, weights: Weights, k: number): Ballot[] {
     this.#walk(near, weights, k, k);
     const { indices, distances, start } = near;
     const ballots = [];
     for (let position = start; position < this.shellEnd; position++) {
       const weight = this.voteAt(position);
-      if (weight > 0) ballots.push({ voter: indices[position], distance: distances[position], weight });
+      const voter = indices[position];
+      if (weight > 0) ballots.push({ voter, size: this.rowsOf(voter), distance: distances[position], weight });
     }
     return ballots;
   }
