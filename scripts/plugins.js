@@ -1,4 +1,4 @@
-// esbuild plugins that keep the root import small. test/package/size.test.ts holds it under 100 kB gzipped.
+// esbuild plugins for a small root import, which test/package holds under 100 kB gzipped, and a quick start.
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 
@@ -41,3 +41,16 @@ export function gatherRoot(rootModules) {
     },
   };
 }
+
+/** Turns a bundled package's require("node:…") into an import, since an ES module has no require. */
+export const importBuiltins = {
+  name: "import-builtins",
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === "require-call" ? { path, namespace: "builtin" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `import builtin from "${path}"; module.exports = builtin;`,
+    }));
+  },
+};

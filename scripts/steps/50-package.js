@@ -1,11 +1,11 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "../licenses.js";
-import { gatherRoot, trimPackages } from "../plugins.js";
+import { gatherRoot, importBuiltins, trimPackages } from "../plugins.js";
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 
-// What the root import needs is bundled, so that a plain <script type="module"> can load it.
+// Development packages are bundled: those that a plain <script type="module"> needs, and those that every command loads.
 const shared = {
   outdir: "dist",
   bundle: true,
@@ -13,7 +13,8 @@ const shared = {
   platform: "neutral",
   mainFields: ["module", "main"],
   target: "es2022",
-  external: ["node:*", ...Object.keys(dependencies)],
+  // Papa Parse requires "stream" in a function that is never called.
+  external: ["node:*", "stream", ...Object.keys(dependencies)],
   metafile: true,
   logLevel: "warning",
 };
@@ -31,7 +32,7 @@ const { metafile } = await build({
   },
   splitting: true,
   chunkNames: "chunks/[name]-[hash]",
-  plugins: [trimPackages, gatherRoot(Object.keys(root.metafile.inputs))],
+  plugins: [trimPackages, importBuiltins, gatherRoot(Object.keys(root.metafile.inputs))],
   define: { NEARKIN_VERSION: JSON.stringify(version) },
   minify: !process.env.NEARKIN_PROFILE,
   // Node prints the whole line that threw an uncaught error.

@@ -17,7 +17,7 @@ const FLAGS = [
   "--disable-sync",
 ];
 
-let browser: Browser;
+export let browser: Browser;
 
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
