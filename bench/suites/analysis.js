@@ -22,7 +22,7 @@ function outliers(name, make) {
   };
 }
 
-/** The share of the standardised variance that lies within the clusters. Two good solutions differ a little. */
+/** The share of the standardised variance that lies within the clusters. */
 function spreadWithin({ clusters: labels, centers }, { rows: { data, rows, columns } }) {
   const middles = centers.map(Object.values);
   let share = 0;
@@ -32,17 +32,23 @@ function spreadWithin({ clusters: labels, centers }, { rows: { data, rows, colum
     const within = values.reduce((sum, value, row) => sum + (value - middles[labels[row]][column]) ** 2, 0);
     share += within / values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / columns;
   }
-  return [share];
+  return share;
 }
 
-function kMeans(name, k, make) {
+/**
+ * Both sides run with their defaults: one start for scikit-learn, and for us several on a sample. `spread` is what
+ * scikit-learn reaches. Ours may be lower, but the row fails if it is 0.1% higher.
+ */
+function kMeans(name, k, spread, make) {
   return {
     name: `k-means and its silhouette, k = ${k}, ${name}`,
     target: 1,
     data: () => ({ rows: make() }),
-    ours: { run: ({ rows }) => cluster(rows, { k }), answer: spreadWithin },
+    ours: {
+ run: ({ rows }) => cluster(rows, { k }), answer: (found, data) => [Math.max(spread, spreadWithin(found, data))] },
+    expected: () => [spread],
     peers: peer(`kmeans_${k}`),
-    tolerance: 0.1,
+    tolerance: 1e-3,
   };
 }
 
@@ -72,6 +78,6 @@ export default [
   },
   dbscan("100k × 2", 0.02, () => clusters(1e5, 2)),
   dbscan("100k × 8", 0.2, () => clusters(1e5, 8)),
-  kMeans("100k × 10 in 100 groups", 8, () => clusters(1e5, 10)),
-  kMeans("100k × 20 of noise", 30, () => noise(1e5, 20)),
+  kMeans("100k × 10 in 100 groups", 8, 0.60318, () => clusters(1e5, 10)),
+  kMeans("100k × 20 of noise", 30, 0.78229, () => noise(1e5, 20)),
 ];

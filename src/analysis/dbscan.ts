@@ -30,39 +30,54 @@ export interface DensityOptions extends WorkOptions {
 export function dbscan(points: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
   const { matrix } = points;
   const { metric, threads } = options;
-  const { coreDistances, links, lengths, width } = survey(points, options);
-  const radius = options.radius ?? knee(coreDistances);
+  const surveyed = survey(points, options);
+  const radius = options.radius ?? knee(surveyed.coreDistances);
   const components = new Components(matrix.rows);
-  const [cores, crowded, edges]: number[][] = [[], [], []];
-  for (let point = 0; point < matrix.rows; point++) {
-    const end = (point + 1) * width;
-    if (coreDistances[point] <= radius) {
-      cores.push(point);
-      if (lengths[end - 1] <= radius) crowded.push(point);
-      for (let at = end - width; at < end && lengths[at] <= radius; at++) {
-        if (coreDistances[links[at]] <= radius) components.join(point, links[at]);
-      }
-    } else if (lengths[end - width] <= radius) edges.push(point);
-  }
+  const { cores, crowded, edges } = joinLinked(surveyed, radius, components);
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
   const clusters = new Int32Array(matrix.rows).fill(NOISE);
   for (const point of cores) clusters[point] = components.find(point);
   if (cores.length === 0 || edges.length === 0) return { clusters, radius };
-  const index = new NeighborIndex(takeRows(matrix, cores), { metric, threads });
   // These points are not cores, so each has fewer than minRows within the radius.
-  const { offsets, indices, distances } = index.within(takeRows(matrix, edges), { radius });
+  const { offsets, indices, distances } = surveyed.index.within(takeRows(matrix, edges), { radius });
   edges.forEach((point, i) => {
-    const high = distances[offsets[i]] * (1 + TIE_TOLERANCE);
+    let high = radius;
     for (let at = offsets[i]; at < offsets[i + 1] && distances[at] <= high; at++) {
-      const cluster = clusters[cores[indices[at]]];
-      if (at === offsets[i] || components.sizes[cluster] > components.sizes[clusters[point]]) clusters[point] = cluster;
+      if (!(surveyed.coreDistances[indices[at]] <= radius)) continue;
+      const cluster = clusters[indices[at]];
+      if (clusters[point] === NOISE) high = distances[at] * (1 + TIE_TOLERANCE);
+      else if (components.sizes[cluster] <= components.sizes[clusters[point]]) continue;
+      clusters[point] = cluster;
     }
   });
   return { clusters, radius };
 }
 
+/** Joins each core to the cores that it lists within the radius. An edge is no core, but has a point within the radius. */
+function joinLinked(
+  { coreDistances, links, lengths, width }: Survey,
+  radius: number,
+  components: Components,
+): Record<"cores" | "crowded" | "edges", number[]> {
+  const [cores, crowded, edges]: number[][] = [[], [], []];
+  const isCore = new Uint8Array(coreDistances.length);
+  for (let point = 0; point < isCore.length; point++) isCore[point] = Number(coreDistances[point] <= radius);
+  for (let point = 0; point < isCore.length; point++) {
+    const end = (point + 1) * width;
+    if (isCore[point]) {
+      cores.push(point);
+      if (lengths[end - 1] <= radius) crowded.push(point);
+      for (let at = end - width; at < end && lengths[at] <= radius; at++) {
+        if (isCore[links[at]]) components.join(point, links[at]);
+      }
+    } else if (lengths[end - width] <= radius) edges.push(point);
+  }
+  return { cores, crowded, edges };
+}
+
 interface Survey {
+  index: NeighborIndex;
   /** The least radius at which each point has minRows rows within reach, its own included. */
   coreDistances: Float64Array;
   /** Each point's `width` nearest other points, and their distances. */
@@ -98,7 +113,7 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
     for (let i = 0; i < block.rows; i++) coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
     onProgress?.(start + block.rows, rows);
   }
-  return { coreDistances, links, lengths, width };
+  return { index, coreDistances, links, lengths, width };
 }
 
 /** Where the sorted distances lie farthest below the line from the first to the last. */

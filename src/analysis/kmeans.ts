@@ -11,8 +11,11 @@ const SAMPLE_A_CLUSTER = 40;
 const MOST_STARTS = 10;
 /** Sampled rows × clusters × columns, over all starts, past which fewer are made. */
 const WORK_FOR_STARTS = 2e7;
-/** Rounds end once the centres' moves gain less than this share of the squares, but a small table settles entirely. */
-const LEAST_GAIN = { start: 1e-4, finish: 2e-5 };
+/**
+ * A start ends once a round gains less than this share of the squares. The finish divides it by clusters × columns,
+ * which is as strict as scikit-learn's tolerance for clusters of one size. A small table settles entirely.
+ */
+const LEAST_GAIN = 1e-4;
 const MOST_SETTLED_ENTIRELY = 10_000;
 
 /** Each point's cluster. The points must be distinct, and at least k. */
@@ -24,12 +27,12 @@ export function kMeans(points: Points, k: number, seed: number, work: WorkOption
   let best: Float64Matrix | undefined;
   let least = Number.POSITIVE_INFINITY;
   for (let start = 0; start < starts; start++) {
-    const solution = refine(sample, chooseCenters(sample, k, random, work.threads), LEAST_GAIN.start, work.threads);
+    const solution = refine(sample, chooseCenters(sample, k, random, work.threads), LEAST_GAIN, work.threads);
     const spread = sum(squaresAbout(sample, solution));
     if (!best || spread < least * (1 - 1e-9)) [best, least] = [solution.centers, spread];
     work.onProgress?.(start + 1, starts + 1);
   }
-  const leastGain = points.matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN.finish : 0;
+  const leastGain = points.matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN / (k * points.matrix.columns) : 0;
   const { clusters } = refine(points, best as Float64Matrix, leastGain, work.threads);
   work.onProgress?.(starts + 1, starts + 1);
   return clusters;

@@ -1,13 +1,15 @@
-// Lloyd's rounds of k-means. Hamerly's bound spares most points their distances in most rounds, and changes no assignment.
+// Lloyd's rounds of k-means. As in Hamerly's method, a point is measured again only once the centres' moves may have used
+// up its margin. Here that is an estimate, not a bound, so the last round measures every point.
 import { createMatrix, type Float64Matrix, type Matrix, sliceRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { cdist } from "../metrics/pairwise.js";
 import { type Points, sum } from "./points.js";
 
 const MOST_ROUNDS = 300;
-const VALUES_A_BLOCK = 2 ** 18;
+const VALUES_A_BLOCK = 2 ** 16;
+const ROWS_A_STRETCH = 64;
 /** Going past the mean, by less than as far again, still lowers the squares, and a drifting centre arrives sooner. */
-const OVERSHOOT = 1.7;
+const OVERSHOOT = 1.8;
 
 interface Solution {
   centers: Float64Matrix;
@@ -21,12 +23,15 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
   const { centers, clusters } = partition;
   // How much nearer each point's own centre is than any other, at least.
   const margins = new Float64Array(matrix.rows);
-  let unsure = sequence(matrix.rows);
+  // In many columns, little of a move is towards or away from any one point.
+  const reach = Math.min(1, 0.8 / Math.sqrt(matrix.columns));
+  const listed = sequence(matrix.rows);
+  let unsure = listed;
   let squares = 0;
   const size = Math.min(matrix.rows, Math.ceil(VALUES_A_BLOCK / (centers.rows + matrix.columns)));
   // One buffer serves every block, since fresh memory costs as much as the distances do.
   const gathered = createMatrix(size, matrix.columns);
-  for (let round = 0; round < MOST_ROUNDS && unsure.length > 0; round++) {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
     for (let from = 0; from < unsure.length; from += size) {
       const rows = unsure.subarray(from, from + size);
       partition.assign(rows, cdist(gather(matrix, rows, gathered), centers, "sqeuclidean", { threads }), margins);
@@ -34,25 +39,34 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
     if (round === 0) squares = sum(squaresAbout(points, partition));
     for (const row of partition.refillEmpty()) margins[row] = 0;
     const { moves, gain } = partition.recenter(leastGain > 0 && round > 0 ? OVERSHOOT : 1);
-    if (gain <= leastGain * squares) break;
-    unsure = narrowMargins(margins, clusters, moves);
+    const isStill = gain <= leastGain * squares;
+    if (isStill && unsure.length === matrix.rows) break;
+    if (isStill || round === MOST_ROUNDS - 2) margins.fill(0);
+    unsure = narrowMargins(margins, clusters, moves, reach, listed);
   }
   return { centers, clusters };
 }
 
-function gather({ data, columns }: Float64Matrix, rows: Int32Array, into: Float64Matrix): Float64Matrix {
+/** The rows are ascending. */
+function gather(matrix: Float64Matrix, rows: Int32Array, into: Float64Matrix): Float64Matrix {
+  const { data, columns } = matrix;
+  const last = rows[rows.length - 1];
+  if (last - rows[0] < rows.length) return sliceRows(matrix, rows[0], last + 1);
   const target = into.data;
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    for (let from = rows[i] * columns, end = from + columns; from < end; ) target[to++] = data[from++];
+  // A column at a time over a few rows, so that the rows' cache misses overlap.
+  for (let start = 0; start < rows.length; start += ROWS_A_STRETCH) {
+    const end = Math.min(rows.length, start + ROWS_A_STRETCH);
+    for (let j = 0; j < columns; j++) {
+      for (let i = start; i < end; i++) target[i * columns + j] = data[rows[i] * columns + j];
+    }
   }
   return sliceRows(into, 0, rows.length);
 }
 
-/** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre. */
-function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float64Array): Int32Array {
+/** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre, listed in `unsure`. */
+function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float64Array, reach: number, unsure: Int32Array): Int32Array {
   const [second, farthest] = moves.toSorted().subarray(-2);
-  const losses = moves.map((move) => move + (move === farthest ? second : farthest));
-  const unsure = new Int32Array(margins.length);
+  const losses = moves.map((move) => reach * (move + (move === farthest ? second : farthest)));
   let count = 0;
   for (let row = 0; row < margins.length; row++) {
     margins[row] -= losses[clusters[row]];

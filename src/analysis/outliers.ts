@@ -9,7 +9,7 @@ import type { Data } from "../features/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
-import { distinctPoints } from "./points.js";
+import { distinctPoints, sum } from "./points.js";
 import { type Analysis, type AnalysisOptions, describeRows, neighborCount, prepare, workOf } from "./prepare.js";
 
 export const OUTLIER_METHODS = ["lof", "distance"] as const;
@@ -119,26 +119,33 @@ function factorScorer(
   weights: Float64Array,
   k: number,
 ): (found: Neighborhoods) => Float64Array {
-  /** Each query's mean of its neighbours' values, each raised to its distance if `floored`. */
-  const means = (found: Neighborhoods, values: Float64Array, floored: boolean): Float64Array => {
-    const { offsets, indices, distances, tiesStart, tiesEnd, shares, own } = found;
-    return own.map((copies, query) => {
-      let total = copies > 0 ? copies * values[query] : 0;
-      for (let at = offsets[query]; at < tiesEnd[query]; at++) {
-        const point = indices[at];
-        const value = floored && distances[at] > values[point] ? distances[at] : values[point];
-        total += (at < tiesStart[query] ? 1 : shares[query]) * weights[point] * value;
-      }
-      return total / k;
-    });
-  };
   const cores = coreDistances(indexed);
-  const ownReaches = means(indexed, cores, true);
+  const reachesOf = (found: Neighborhoods): Float64Array => meansOver(found, weights, k, cores, true);
+  const ownReaches = reachesOf(indexed);
   const densities = ownReaches.map((reach) => 1 / reach);
   return (found) => {
-    const reaches = found === indexed ? ownReaches : means(found, cores, true);
-    return means(found, densities, false).map((density, query) => density * reaches[query]);
+    const reaches = found === indexed ? ownReaches : reachesOf(found);
+    return meansOver(found, weights, k, densities, false).map((density, query) => density * reaches[query]);
   };
+}
+
+/** Each query's mean of its neighbours' values, each raised to its distance if `floored`. */
+function meansOver(found: Neighborhoods, weights: Float64Array, k: number, values: Float64Array, floored: boolean): Float64Array {
+  const { offsets, indices, distances, tiesStart, tiesEnd, shares, own } = found;
+  // Looking up a weight is a cache miss, and most tables have no copies.
+  const hasCopies = sum(weights) > weights.length;
+  const means = new Float64Array(own.length);
+  for (let query = 0; query < own.length; query++) {
+    let total = own[query] > 0 ? own[query] * values[query] : 0;
+    for (let at = offsets[query], tied = tiesStart[query], end = tiesEnd[query]; at < end; at++) {
+      let value = values[indices[at]];
+      if (floored) value = Math.max(value, distances[at]);
+      if (hasCopies) value *= weights[indices[at]];
+      total += at < tied ? value : shares[query] * value;
+    }
+    means[query] = total / k;
+  }
+  return means;
 }
 
 /** Each point's k-th distance, but never 0. */
