@@ -1,5 +1,5 @@
 import type { Matrix } from "../core/matrix.js";
-import { type Ending, type Preparation, Task, Term } from "./codes.generated.js";
+import { Ending, Preparation, Task, Term } from "./codes.generated.js";
 import type { Machine } from "./machine.js";
 import { runJob, threadsFor } from "./threads.js";
 
@@ -46,6 +46,20 @@ const SLOW_TERMS: Partial<Record<Term, number>> = {
   [Term.Gower]: 1,
   [Term.Bits]: 0.6,
 };
+
+/** The term's total over rows as they are given, with no further step. */
+export function plainFormula(term: Term, columns: number): Formula {
+  return {
+    term,
+    ending: Ending.Divide,
+    parameter: 1,
+    normFactor: 1,
+    preparation: Preparation.Finite,
+    givenColumns: columns,
+    measuredColumns: columns,
+    storedColumns: columns,
+  };
+}
 
 /** Roughly the nanoseconds that measuring one pair takes. */
 export function pairCost({ term, measuredColumns, hostDistance }: Formula): number {

@@ -1,21 +1,8 @@
 import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
 import { withMachine } from "./arena.js";
-import { Ending, Preparation, Term } from "./codes.generated.js";
-import type { Formula, Side } from "./formula.js";
+import { Term } from "./codes.generated.js";
+import { plainFormula, type Side } from "./formula.js";
 import { measurePairs, type Patch, placePatch } from "./pairs.js";
-
-function dotProduct(columns: number): Formula {
-  return {
-    term: Term.Products,
-    ending: Ending.Divide,
-    parameter: 1,
-    normFactor: 1,
-    preparation: Preparation.Finite,
-    givenColumns: columns,
-    measuredColumns: columns,
-    storedColumns: columns,
-  };
-}
 
 function rowsOf({ data, rows, columns }: Matrix, center?: ArrayLike<number>): Side {
   const load: Side["load"] = ({ floats }, start, end, target) => {
@@ -41,7 +28,7 @@ export function project(matrix: Matrix, axes: Matrix, { center, offset, threads 
   if (matrix.columns > 0) {
     const take = (patch: Patch): void => placePatch(patch, data, axes.rows);
     measurePairs({
-      formula: dotProduct(matrix.columns),
+      formula: plainFormula(Term.Products, matrix.columns),
       near: rowsOf(matrix, center),
       far: rowsOf(axes),
       take,

@@ -1,7 +1,7 @@
 import { NearkinError } from "../core/errors.js";
 import { checkValues, type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
-import { Ending, Preparation, type Term } from "../engine/codes.generated.js";
-import type { Formula, RowSource } from "../engine/formula.js";
+import { Preparation, type Term } from "../engine/codes.generated.js";
+import { type Formula, plainFormula, type RowSource } from "../engine/formula.js";
 
 /** A metric made ready for rows of one width: the kernel's formula, and which bounds hold for it. */
 export interface Space extends Formula {
@@ -20,19 +20,7 @@ export interface Space extends Formula {
 }
 
 export function createSpace(term: Term, columns: number, details: Partial<Space> = {}): Space {
-  return {
-    term,
-    ending: Ending.Divide,
-    parameter: 1,
-    normFactor: 1,
-    preparation: Preparation.Finite,
-    givenColumns: columns,
-    measuredColumns: columns,
-    storedColumns: columns,
-    hasBoxes: false,
-    norm: 0,
-    ...details,
-  };
+  return { ...plainFormula(term, columns), hasBoxes: false, norm: 0, ...details };
 }
 
 /** The kernel checks values as it loads them, and this words its refusals. */
@@ -41,7 +29,7 @@ export function rowSource(space: Space, matrix: Matrix, what: string): RowSource
   const refusal = (row: number): Error => {
     checkValues(matrix, what, { gaps: space.preparation === Preparation.Gaps });
     const fault = space.fault?.(rowOf(matrix, row)) ?? "holds values too large for this metric. Rescale the columns.";
-    return Object.assign(new NearkinError("BAD_VALUE", `Row ${row} of ${what} ${fault}`), { row });
+    return new NearkinError("BAD_VALUE", `Row ${row} of ${what} ${fault}`);
   };
   return { matrix: space.transform?.(matrix, what) ?? matrix, refusal };
 }
