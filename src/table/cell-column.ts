@@ -40,7 +40,7 @@ export interface Conventions {
 interface Reading {
   type: ColumnType;
   missing: number;
-  /** Absent where the column is plainly text, unless numbers were asked for. */
+  /** Absent for text, and once released. */
   values?: Float64Array;
   mark?: DecimalMark;
   /** Why `values` cannot be used. */
@@ -54,6 +54,8 @@ const STRAY_SHARE = 0.2;
 const CODE_SHARE = 0.1;
 const USUAL_GAPS = new Set(GAPS);
 const LABELS_JUDGED = 50;
+/** The numbers of a shorter column take too little memory to be worth reading twice. */
+const LONGEST_KEPT = 2 ** 21;
 
 /** A column that keeps its cells as they came, and works out its type and values when they are first asked for. */
 export class CellColumn implements Column {
@@ -99,13 +101,19 @@ export class CellColumn implements Column {
   numbers(): Float64Array {
     const reading = this.read();
     const { values, fault } = reading.values ? reading : (this.parse(Number.POSITIVE_INFINITY) as Reading);
+    if (reading.type === "number") reading.values = values;
     if (fault) throw new NearkinError("BAD_VALUE", fault);
     return values as Float64Array;
   }
 
+  release(): void {
+    const { reading } = this;
+    if (reading?.type === "number" && !reading.fault && this.cells.length > LONGEST_KEPT) reading.values = undefined;
+  }
+
   categories(): Categories {
     const { type, values } = this.read();
-    this.coded ??= this.code(type === "text" ? undefined : values, type === "boolean");
+    this.coded ??= this.code(type === "text" ? undefined : (values ?? this.numbers()), type === "boolean");
     return this.coded;
   }
 

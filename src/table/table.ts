@@ -27,6 +27,8 @@ export interface Column {
   categories(): Categories;
   /** The cell as it came in, for passing through. A gap keeps its spelling, or is null where it had none. */
   cell(row: number): Cell | null;
+  /** @internal Says that the numbers have been copied, so that a long column may free them until they are next asked for. */
+  release?(): void;
   /** @internal A shortcut for writers: copies a short plain number as ASCII and returns its end, or else returns `at`. */
   copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }

@@ -105,3 +105,12 @@ describe("tables", () => {
     expect([...matchCategories(column("TRUE", "FALSE"), ["no", "yes"])]).toEqual([1, 0]);
   });
 });
+
+test("a long column that has freed its numbers reads them again", () => {
+  const long = columnFromValues("x", new Float64Array(2 ** 21 + 1).fill(2.5).fill(Number.NaN, -1));
+  const first = long.numbers();
+  long.release();
+  expect(long.categories().labels).toEqual([2.5]);
+  expect(long.numbers() === first).toBe(false);
+  expect([...long.numbers().subarray(-2)]).toEqual([2.5, Number.NaN]);
+});
