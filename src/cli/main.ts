@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { NearkinError } from "../core/errors.js";
 import { addExamples, oneFileAdvice } from "./flags.js";
 import { complain, hideProgress } from "./messages.js";
+import { checkEnding } from "./output.js";
 import { checkOutputs, protectInput, writeToStdout } from "./sink.js";
 
 declare const NEARKIN_VERSION: string;
@@ -43,6 +44,7 @@ async function run(words: string[]): Promise<void> {
       for (const path of inputs) protectInput(path);
       // Spark's output is a folder, perhaps on another machine.
       checkOutputs([spark ? undefined : output, report].filter((path) => typeof path === "string"));
+      if (!spark && command.options.some(({ long }) => long === "--json")) checkEnding({ output });
     });
   addExamples(program, "nearkin demo", "nearkin predict known.csv new.csv --target species", "nearkin predict --help");
   const asked = words[0] === "help" ? words[1] : words[0];

@@ -29,7 +29,8 @@ function endingOf({ output = "" }: Flags): string {
   return extname(output).toLowerCase();
 }
 
-function rowFormat(flags: Flags, out: TextBuffer): RowFormat {
+/** Text under such a name would not open. */
+export function checkEnding(flags: Flags): void {
   const ending = endingOf(flags);
   if ([".xlsx", ".xls", ".parquet", ".npy", ".gz", ".zip"].includes(ending)) {
     throw new NearkinError(
@@ -37,6 +38,10 @@ function rowFormat(flags: Flags, out: TextBuffer): RowFormat {
       `Rows cannot be written as ${ending}. End the name in .csv, .tsv, .json or .jsonl.`,
     );
   }
+}
+
+function rowFormat(flags: Flags, out: TextBuffer): RowFormat {
+  const ending = endingOf(flags);
   if (writesJson(flags)) return jsonFormat(out, ending === ".jsonl" || ending === ".ndjson");
   return csvFormat(out, ending === ".tsv" ? "\t" : ",");
 }
