@@ -12,6 +12,9 @@ export const trimPackages = {
       contents: `export { default as EigenvalueDecomposition } from "./src/dc/evd.js";
         export { default as SingularValueDecomposition } from "./src/dc/svd.js";`,
     }));
+    build.onLoad({ filter: /ml-matrix.*evd\.js$/ }, ({ path }) => ({
+      contents: read(path).replace("if (isSymmetric) {", "if (true) {"),
+    }));
     build.onResolve({ filter: /^\.\.\/(matrix|wrap\/WrapperMatrix2D)$/ }, ({ importer }) =>
       importer.includes("ml-matrix") ? { path: resolve("scripts/plain-matrix.js") } : undefined,
     );
@@ -31,7 +34,7 @@ export function gatherRoot(rootModules) {
   return {
     name: "gather-root",
     setup(build) {
-      // The kernel's digits compress better alone, and unbroken by the limit on a line's length.
+      // The kernel's text compresses better alone, and unbroken by the limit on a line's length.
       build.onResolve({ filter: /kernel\.generated\.js$/ }, () => ({ path: "./kernel.js", external: true }));
       build.onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const named = read(path).replace(/^export class (\w+).*\{$/gm, '$& static name = "$1";');

@@ -27,10 +27,25 @@ if (!existsSync(OUTPUT) || !readFileSync(OUTPUT, "utf8").startsWith(stamp)) {
   });
   if (error) throw error;
   const functions = [...files["kernel.d.ts"].matchAll(/^ {2}export function (.*)$/gm)].map((match) => `  ${match[1]}`);
-  // Gzip finds the repeats in hex, which base64 hides: 29 kB in place of 37.
-  const hex = Buffer.from(files["kernel.wasm"]).toString("hex");
+  const { text, bytesByRank } = spell([...files["kernel.wasm"]]);
   writeFileSync(
     OUTPUT,
-    `${stamp}\nexport interface Kernel {\n${functions.join("\n")}\n}\nexport const KERNEL_HEX: string = "${hex}";\n`,
+    `${stamp}\nexport interface Kernel {\n${functions.join("\n")}\n}
+export const KERNEL_TEXT: string = ${JSON.stringify(text)};
+export const BYTES_BY_RANK: number[] = [${bytesByRank}];\n`,
   );
+}
+
+/**
+ * Spells bytes in ASCII that gzips to a quarter less than base64, which hides repeats. A digit is a character's code
+ * less 40. Each of the 80 commonest bytes is one digit, its rank; a rarer one is 79 + rank / 80 and then rank % 80.
+ */
+function spell(bytes) {
+  const counts = new Array(256).fill(0);
+  for (const byte of bytes) counts[byte]++;
+  const bytesByRank = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  const digits = bytes
+    .map((byte) => bytesByRank.indexOf(byte))
+    .flatMap((rank) => (rank < 80 ? rank : [79 + Math.floor(rank / 80), rank % 80]));
+  return { text: Buffer.from(digits.map((digit) => digit + 40)).toString(), bytesByRank };
 }

@@ -1,6 +1,6 @@
 import { NearkinError } from "../core/errors.js";
 import { STATE_END } from "./codes.generated.js";
-import { KERNEL_HEX, type Kernel } from "./kernel.generated.js";
+import { BYTES_BY_RANK, KERNEL_TEXT, type Kernel } from "./kernel.generated.js";
 
 const PAGE_BYTES = 65536;
 const MOST_PAGES = 65536;
@@ -14,14 +14,14 @@ let machinesMade = 0;
 
 export function kernelModule(): WebAssembly.Module {
   if (compiled === undefined) {
-    const bytes = new Uint8Array(KERNEL_HEX.length / 2);
-    for (let i = 0; i < bytes.length; i++) {
-      // A digit's value is its code's low four bits, plus 9 for a letter. Both digits are converted at once.
-      const codes = (KERNEL_HEX.charCodeAt(2 * i) << 8) | KERNEL_HEX.charCodeAt(2 * i + 1);
-      const digits = (codes & 0x0f0f) + 9 * ((codes >> 6) & 0x0101);
-      bytes[i] = (digits >> 4) | digits;
+    // See `spell` in scripts/steps/10-kernel.js.
+    const bytes = new Uint8Array(KERNEL_TEXT.length);
+    let count = 0;
+    for (let at = 0; at < KERNEL_TEXT.length; ) {
+      const digit = KERNEL_TEXT.charCodeAt(at++) - 40;
+      bytes[count++] = BYTES_BY_RANK[digit < 80 ? digit : 80 * (digit - 79) + KERNEL_TEXT.charCodeAt(at++) - 40];
     }
-    compiled = new WebAssembly.Module(bytes);
+    compiled = new WebAssembly.Module(bytes.subarray(0, count));
   }
   return compiled;
 }
