@@ -45,7 +45,9 @@ function kMeans(name, k, spread, make) {
     target: 1,
     data: () => ({ rows: make() }),
     ours: {
- run: ({ rows }) => cluster(rows, { k }), answer: (found, data) => [Math.max(spread, spreadWithin(found, data))] },
+      run: ({ rows }) => cluster(rows, { k }),
+      answer: (found, data) => [Math.max(spread, spreadWithin(found, data))],
+    },
     expected: () => [spread],
     peers: peer(`kmeans_${k}`),
     tolerance: 1e-3,

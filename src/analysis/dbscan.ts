@@ -37,7 +37,7 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
   const clusters = new Int32Array(matrix.rows).fill(NOISE);
-  for (const point of cores) clusters[point] = components.find(point);
+  for (let i = 0; i < cores.length; i++) clusters[cores[i]] = components.find(cores[i]);
   if (cores.length === 0 || edges.length === 0) return { clusters, radius };
   // These points are not cores, so each has fewer than minRows within the radius.
   const { offsets, indices, distances } = surveyed.index.within(takeRows(matrix, edges), { radius });
@@ -139,12 +139,15 @@ function bridge(
   { metric, radius, threads }: { metric: Metric; radius: number; threads?: number },
 ): boolean {
   const total = points.length;
-  const byRoot = new Map<number, number[]>();
+  const groups: number[][] = [];
+  // By root, counting from 1.
+  const groupOf = new Int32Array(matrix.rows);
   for (let i = 0; i < total; i++) {
     const root = components.find(points[i]);
-    if (!byRoot.get(root)?.push(points[i])) byRoot.set(root, [points[i]]);
+    groupOf[root] ||= groups.push([]);
+    groups[groupOf[root] - 1].push(points[i]);
   }
-  const groups = [...byRoot.values()].sort((a, b) => b.length - a.length);
+  groups.sort((a, b) => b.length - a.length);
   const random = seededRandom(groups.length);
   let found = 0;
   for (let scale = 1; groups.length > 1 && scale * groups[groups.length - 1].length < total; scale *= 2) {
@@ -153,7 +156,7 @@ function bridge(
     let before = 0;
     for (const group of groups) {
       const side = Math.floor((2 * scale * before) / total) % 2 ? ones : targets;
-      if (scale * group.length < total) for (const point of group) side.push(point);
+      for (let i = 0; i < group.length && scale * group.length < total; i++) side.push(group[i]);
       before += group.length;
     }
     if (targets.length === 0 || ones.length === 0) continue;

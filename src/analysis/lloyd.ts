@@ -1,13 +1,13 @@
 // Lloyd's rounds of k-means. As in Hamerly's method, a point is measured again only once the centres' moves may have used
 // up its margin. Here that is an estimate, not a bound, so the last round measures every point.
-import { createMatrix, type Float64Matrix, type Matrix, sliceRows } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, sliceRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { cdist } from "../metrics/pairwise.js";
+import { NeighborIndex } from "../search/neighbor-index.js";
+import type { Neighbors } from "../search/types.js";
 import { type Points, sum } from "./points.js";
 
 const MOST_ROUNDS = 300;
-const VALUES_A_BLOCK = 2 ** 16;
-const ROWS_A_STRETCH = 64;
+const VALUES_A_BLOCK = 2 ** 19;
 /** Going past the mean, by less than as far again, still lowers the squares, and a drifting centre arrives sooner. */
 const OVERSHOOT = 1.8;
 
@@ -28,13 +28,14 @@ export function refine(points: Points, start: Float64Matrix, leastGain: number, 
   const listed = sequence(matrix.rows);
   let unsure = listed;
   let squares = 0;
-  const size = Math.min(matrix.rows, Math.ceil(VALUES_A_BLOCK / (centers.rows + matrix.columns)));
+  const size = Math.min(matrix.rows, Math.ceil(VALUES_A_BLOCK / matrix.columns));
   // One buffer serves every block, since fresh memory costs as much as the distances do.
   const gathered = createMatrix(size, matrix.columns);
   for (let round = 0; round < MOST_ROUNDS; round++) {
+    const index = new NeighborIndex(centers, { threads });
     for (let from = 0; from < unsure.length; from += size) {
       const rows = unsure.subarray(from, from + size);
-      partition.assign(rows, cdist(gather(matrix, rows, gathered), centers, "sqeuclidean", { threads }), margins);
+      partition.assign(rows, index.search(gather(matrix, rows, gathered), { k: 2 }), margins);
     }
     if (round === 0) squares = sum(squaresAbout(points, partition));
     for (const row of partition.refillEmpty()) margins[row] = 0;
@@ -53,18 +54,20 @@ function gather(matrix: Float64Matrix, rows: Int32Array, into: Float64Matrix): F
   const last = rows[rows.length - 1];
   if (last - rows[0] < rows.length) return sliceRows(matrix, rows[0], last + 1);
   const target = into.data;
-  // A column at a time over a few rows, so that the rows' cache misses overlap.
-  for (let start = 0; start < rows.length; start += ROWS_A_STRETCH) {
-    const end = Math.min(rows.length, start + ROWS_A_STRETCH);
-    for (let j = 0; j < columns; j++) {
-      for (let i = start; i < end; i++) target[i * columns + j] = data[rows[i] * columns + j];
-    }
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * columns, end = from + columns; from < end; ) target[to++] = data[from++];
   }
   return sliceRows(into, 0, rows.length);
 }
 
 /** Takes the centres' moves off the margins, and returns the points that may now be nearer another centre, listed in `unsure`. */
-function narrowMargins(margins: Float64Array, clusters: Int32Array, moves: Float64Array, reach: number, unsure: Int32Array): Int32Array {
+function narrowMargins(
+  margins: Float64Array,
+  clusters: Int32Array,
+  moves: Float64Array,
+  reach: number,
+  unsure: Int32Array,
+): Int32Array {
   const [second, farthest] = moves.toSorted().subarray(-2);
   const losses = moves.map((move) => reach * (move + (move === farthest ? second : farthest)));
   let count = 0;
@@ -98,22 +101,11 @@ class Partition implements Solution {
     this.counts = new Int32Array(start.rows);
   }
 
-  /** Puts each of these points with its nearest centre, from their squared distances, and writes down by what margin. */
-  assign(rows: Int32Array, { data, columns }: Matrix, margins: Float64Array): void {
-    for (let i = 0, at = 0; i < rows.length; i++) {
-      let nearest = 0;
-      let least = Number.POSITIVE_INFINITY;
-      let next = Number.POSITIVE_INFINITY;
-      for (let cluster = 0; cluster < columns; cluster++) {
-        const square = data[at++];
-        if (square < least) {
-          next = least;
-          least = square;
-          nearest = cluster;
-        } else if (square < next) next = square;
-      }
-      margins[rows[i]] = Math.sqrt(next) - Math.sqrt(least);
-      if (nearest !== this.clusters[rows[i]]) this.move(rows[i], nearest);
+  /** Puts each of these points with the nearer of its two nearest centres, and writes down by what margin. */
+  assign(rows: Int32Array, { indices, distances }: Neighbors, margins: Float64Array): void {
+    for (let i = 0; i < rows.length; i++) {
+      margins[rows[i]] = distances[2 * i + 1] - distances[2 * i];
+      if (indices[2 * i] !== this.clusters[rows[i]]) this.move(rows[i], indices[2 * i]);
     }
   }
 

@@ -130,7 +130,13 @@ function factorScorer(
 }
 
 /** Each query's mean of its neighbours' values, each raised to its distance if `floored`. */
-function meansOver(found: Neighborhoods, weights: Float64Array, k: number, values: Float64Array, floored: boolean): Float64Array {
+function meansOver(
+  found: Neighborhoods,
+  weights: Float64Array,
+  k: number,
+  values: Float64Array,
+  floored: boolean,
+): Float64Array {
   const { offsets, indices, distances, tiesStart, tiesEnd, shares, own } = found;
   // Looking up a weight is a cache miss, and most tables have no copies.
   const hasCopies = sum(weights) > weights.length;

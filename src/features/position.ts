@@ -59,8 +59,19 @@ function namedPosition(table: Table, { lat, lon, ra, dec, features }: FeatureOpt
   return pair(up, around, dec !== undefined);
 }
 
+/** For a table that has nothing else to compare. */
+export function positionHint(columns: readonly Column[]): string[] {
+  const [lat, lon, dec, ra] = usualColumns(columns);
+  if (lat && lon) return [`To compare positions, set lat to ${shown(lat.name)} and lon to ${shown(lon.name)}.`];
+  return dec && ra ? [`To compare positions, set ra to ${shown(ra.name)} and dec to ${shown(dec.name)}.`] : [];
+}
+
+function usualColumns(columns: readonly Column[]): (Column | undefined)[] {
+  return (["latitude", "longitude", "dec", "ra"] as const).map((axis) => usual(columns, axis));
+}
+
 function guessedPosition(columns: readonly Column[]): Feature[] {
-  const [lat, lon, dec, ra] = (["latitude", "longitude", "dec", "ra"] as const).map((axis) => usual(columns, axis));
+  const [lat, lon, dec, ra] = usualColumns(columns);
   if (lat && lon) return pair(lat, lon, false);
   if (dec && ra) return pair(dec, ra, true);
   if (columns.length === 2) return pair(columns[0], columns[1], false);

@@ -8,7 +8,7 @@ import { findColumn } from "../table/find.js";
 import type { Column, Table } from "../table/table.js";
 import { matrixBehind } from "./data.js";
 import { compareLabels } from "./labels.js";
-import { chosenMetric, planPosition } from "./position.js";
+import { chosenMetric, planPosition, positionHint } from "./position.js";
 import { MOST_LABELS, type Profile } from "./profile.js";
 import { readValues } from "./read.js";
 import { judge, profileOf, type Verdict } from "./roles.js";
@@ -121,7 +121,7 @@ function chooseFeatures(
   throw new NearkinError(
     "BAD_SHAPE",
     [`No column of ${table.source ?? "the data"} is left to compare rows by.`, ...describeLeftOut(leftOut)]
-      .concat("Name the features to use, or add a column of measurements.")
+      .concat("Name the features to use, or add a column of measurements.", positionHint(columns))
       .join(" "),
   );
 }
