@@ -58,17 +58,23 @@ export function describePlan(plan: Plan): string[] {
   return [...describeSelection(plan), `Distance: ${nameOf(plan.metric)}, ${unit ? `in ${unit}` : scaling}.`];
 }
 
-export function describeFilled(rows: number): string[] {
-  return rows > 0 ? [`Filled gaps in ${counted(rows, "row")} from the nearest rows.`] : [];
+/** How many of a table's `total` rows were filled or left out. */
+export function describeRows(encoded: Encoded, total: number): string[] {
+  return describeCounts(encoded.filled, total - encoded.rows.length, firstReason(encoded, total));
 }
 
-/** How many of a table's `total` rows were filled or left out. */
-export function describeRows({ rows, filled, notes }: Encoded, total: number): string[] {
-  const sentences = describeFilled(filled);
-  if (rows.length === total) return sentences;
+export function describeCounts(filled: number, leftOut: number, reason?: string): string[] {
+  return [
+    ...(filled > 0 ? [`Filled gaps in ${counted(filled, "row")} from the nearest rows.`] : []),
+    ...(leftOut > 0 ? [`Could not compare ${counted(leftOut, "row")} (${reason}).`] : []),
+  ];
+}
+
+/** The note of the first row that was left out, if any. */
+export function firstReason({ rows, notes }: Encoded, total: number): string | undefined {
+  if (rows.length === total) return undefined;
   const first = rows.findIndex((row, i) => row !== i);
-  const reason = notes.get(first < 0 ? rows.length : first);
-  return [...sentences, `Could not compare ${counted(total - rows.length, "row")} (${reason}).`];
+  return notes.get(first < 0 ? rows.length : first);
 }
 
 /** The k that was given, checked against the rows that can be neighbours; or else the usual one, or all of those rows. */

@@ -8,7 +8,7 @@ import { columnFromValues } from "../table/build.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { namesOf, type Side } from "./listing.js";
 import { inTableRows, type Matches, type NeighborOptions, searchIndex, settleReach } from "./neighbors.js";
-import { type Analysis, describeFilled, describePlan, workOf } from "./prepare.js";
+import { type Analysis, describeCounts, describePlan, firstReason, workOf } from "./prepare.js";
 import { readRadius } from "./radius.js";
 
 const MOST_ROWS = 2 ** 31 - 1;
@@ -36,6 +36,7 @@ export async function findNeighborsInParts(
   const encoded = encoder.encode(queries, work);
   const offsets = new Int32Array(encoded.rows.length + 1);
   let lists: NeighborLists = { offsets, indices: new Int32Array(0), distances: new Float64Array(0) };
+  let reason: string | undefined;
   let kept = new Map<number, (Cell | null)[]>();
   let [firstRow, compared, allFilled] = [0, 0, 0];
   let [naming, carried]: [number | undefined, string[]] = [undefined, []];
@@ -44,7 +45,9 @@ export async function findNeighborsInParts(
     if (firstRow + part.rows > MOST_ROWS) {
       throw new NearkinError("TOO_LARGE", `A table can have at most ${counted(MOST_ROWS, "row")}. Split it.`);
     }
-    const { matrix, rows, filled } = encoder.encodeReference(part, work);
+    const reference = encoder.encodeReference(part, work);
+    const { matrix, rows, filled } = reference;
+    reason ??= firstReason(reference, part.rows);
     allFilled += filled;
     if (part.rows > 0) naming ??= part.columns.indexOf(namesOf(part, options.id, features) as Column);
     const names: Column | undefined = part.columns[naming ?? -1];
@@ -81,8 +84,7 @@ export async function findNeighborsInParts(
       cells.map((row) => row[i + 1]),
     ),
   );
-  const notes = [...describePlan(plan), ...describeFilled(allFilled)];
-  if (compared < firstRow) notes.push(`Could not compare ${counted(firstRow - compared, "row")} with gaps.`);
+  const notes = [...describePlan(plan), ...describeCounts(allFilled, firstRow - compared, reason)];
   return {
     ...inTableRows({ ...lists, indices }, encoded.rows, queries.rows),
     found: { name: (row) => cells[row][0], columns },

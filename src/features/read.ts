@@ -26,6 +26,7 @@ export function readValues(table: Table, columns: readonly Column[], features: r
       for (let row = start; row < end; row++) data[row * width + feature] = source[row];
     }
   }
+  for (const column of columns) column.release?.();
   return values;
 }
 
