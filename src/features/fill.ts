@@ -32,7 +32,7 @@ const MANY_RECEIVERS = 64;
 const DONORS_A_RECEIVER = 10;
 const MOST_COMMON_PATTERNS = 64;
 /** A search for several gaps fetches this many times k rows, so that it usually finds k for each of them at once. */
-const DEPTH = 2;
+const DEPTH = { narrow: 2, wide: 4 };
 /** Any number of rows may tie, so a block starts small, and grows while its lists stay within this. */
 const ENTRIES_A_BLOCK = 2 ** 21;
 const FIRST_BLOCK_ROWS = 64;
@@ -132,11 +132,12 @@ export class GapFiller {
     const { rows, wanted } = need;
     const { data, columns } = values;
     const sources = this.sourcesFor(need, threads);
+    const depth = columns > MOST_TREE_FEATURES ? DEPTH.wide : DEPTH.narrow;
     const unsettled = wanted.map((): number[] => []);
     for (let start = 0, size = FIRST_BLOCK_ROWS; start < rows.length; ) {
       const block = rows.subarray(start, start + size);
       const found = sources.map(({ donors, isMixed }): Found => {
-        const k = isMixed && wanted.length > 1 ? DEPTH * this.k : this.k;
+        const k = isMixed && wanted.length > 1 ? depth * this.k : this.k;
         return { donors, lists: donors.search(points, block, k, threads), query: 0 };
       });
       const mixed = wanted.length > 1 && sources.at(-1)?.isMixed ? found.at(-1) : undefined;

@@ -6,6 +6,8 @@ const FILES = {
   "sky.csv":
     "Name;RA;Dec;mag\nA;00:00:00.0;+10:00:00;1.50\nlost;;;2\nB;00:00:00.0;+10:24:00;3\nC;12:00:00.0;-00:30:00;4\n",
   "seen.csv": "ra_deg,dec_deg,flux\n180,-0.5,7\n90,0,8\n,,9\n",
+  "holes.csv": "a,b\n1,2\n,\n3,5\n9,9\n4,\n",
+  "asked.csv": "a,b\n9,\n",
   "line.csv": "x\n0\n1\n3\n20\n",
   "gaps.csv": "a;none;b;kind\n1,0;;10,50;x\n2,0;;NA;\n9,0;;90;y\n8,0;;80;y\n",
 };
@@ -24,6 +26,14 @@ describe("neighbors", () => {
       status: 2,
       stderr: expect.stringContaining('"horse"'),
     });
+  });
+
+  test.each([
+    ["--of 3", "5"],
+    ["asked.csv", "4"],
+    ["asked.csv --stream", "4"],
+  ])("counts an empty row in the row numbers with %s", (rest, neighbor) => {
+    expect(csvRows(run(`neighbors holes.csv ${rest} -k 1`).stdout)[0].neighbor).toBe(neighbor);
   });
 
   test("reads sexagesimal positions, and counts the rows that have none", () => {

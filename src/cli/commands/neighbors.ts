@@ -89,7 +89,7 @@ async function search(
   show: Show,
 ): Promise<void> {
   const { id, of, join = false } = flags;
-  const table = await (queries === undefined && !of ? readInput : readReference)(file, flags);
+  const table = await (queries === undefined && !of ? readInput(file, flags) : readReference(file, flags, true));
   const finder = new NeighborFinder(table, options);
   const { features, notes } = finder.prepared;
   const names = namesOf(table, id, features);
