@@ -5,7 +5,7 @@ import { gatherRoot, importBuiltins, trimPackages } from "../plugins.js";
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 
-// Development packages are bundled: those that a plain <script type="module"> needs, and those that every command loads.
+// What a plain <script type="module"> or every command loads is bundled, and so is among the devDependencies.
 const shared = {
   outdir: "dist",
   bundle: true,
