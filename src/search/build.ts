@@ -47,7 +47,7 @@ export function boxWidth({ width, group }: Level): number {
 
 export function sketchCost(columns: number, levels: readonly Level[]): number {
   const rotated = Math.max(...levels.map(({ width, group }) => (group === 0 ? width : 0)));
-  return 10 + columns * (0.4 * (1 + levels.length) + 0.085 * rotated);
+  return 10 + columns * (0.4 * (1 + levels.length) + 0.11 * rotated);
 }
 
 export function buildTree(

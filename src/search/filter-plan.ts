@@ -185,7 +185,7 @@ function costsOf(
   const asBoxes = tried.findLast(({ width, group }) => group === coarsest.group && width <= boxWidth(coarsest));
   // Boxes are far looser than the sketches in them.
   const visited = asBoxes ? Math.min(1, 1.3 * asBoxes.passing ** 0.35) : 1;
-  let perRow = visited * (0.3 + coarsest.width / 40) + coarsest.passing * 15;
+  let perRow = visited * (0.3 + coarsest.width / 28) + coarsest.passing * 15;
   for (let depth = 1; depth < cascade.length; depth++)
     perRow += cascade[depth - 1].passing * fetching(2 * cascade[depth].width);
   perRow += cascade[cascade.length - 1].passing * (fetching(8 * points.columns) + pairCost(space));
