@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { NeighborOptions } from "../analysis/neighbors.js";
 import { NearkinError } from "../core/errors.js";
 import { chosenMetric } from "../features/position.js";
+import { mostPasses } from "../features/streamed.js";
 import type { ReadOptions } from "../io/types.js";
 import { metricSpec } from "../metrics/catalog.js";
 import type { AnswerOptions } from "../models/answer-columns.js";
@@ -37,8 +38,7 @@ export function neighborsOnSpark(
   if (!self && !isDeepStrictEqual(reading(flags, file), reading(flags, queries))) {
     throw new NearkinError("BAD_OPTION", "Spark reads both files with the same flags. Save them in the same way.");
   }
-  // Once rows with gaps are dropped, the rest are profiled again.
-  const shape = { parts: flags.sparkParts ?? 4, passes: options.missing === "drop" ? 2 : 1 };
+  const shape = { parts: flags.sparkParts ?? 4, passes: mostPasses(options) };
   const sql = neighborsSql(inputAt(file), self ? undefined : inputAt(queries), outputAt(flags.output as string), shape);
   return submit(
     sql,

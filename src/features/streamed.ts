@@ -9,7 +9,7 @@ import { metricFamily } from "../metrics/catalog.js";
 import { settleMetric } from "../metrics/estimate.js";
 import { mapEntries, tabulate } from "../scaling/algebra.js";
 import { columnMoments, isConstant, jointMoments } from "../scaling/moments.js";
-import { fitMatrixScaler, isColumnwise, restoreScaler } from "../scaling/scaler.js";
+import { fitMatrixScaler, isColumnwise, restoreScaler, type ScaleMethod } from "../scaling/scaler.js";
 import { whitening } from "../scaling/whitening.js";
 import { findColumn } from "../table/find.js";
 import type { Column, Table } from "../table/table.js";
@@ -26,9 +26,19 @@ import type { FeatureOptions, Plan } from "./types.js";
 /** Reads the table from its start, in parts with the same columns. It is called once for each pass. */
 export type Parts = () => AsyncIterable<Table> | Iterable<Table>;
 
+/** The most times that `fitEncoderInParts` reads the table when it has no gaps to fill. */
+export function mostPasses(options: FeatureOptions): number {
+  const isSelfScaling = metricFamily(chosenMetric(options)) === "self-scaling";
+  return 1 + Number(options.missing === "drop" || isWhitening(options.scale)) + Number(isSelfScaling);
+}
+
+function isWhitening(scale: FeatureOptions["scale"]): scale is ScaleMethod {
+  return scale !== undefined && scale !== "none" && !isColumnwise(scale);
+}
+
 /**
- * With `queries`, the encoder fills their gaps and the table's own. Without, the table is read at most twice, so it may
- * need no filling, whitening or variances, and the encoder leaves out a row that it would have had to fill.
+ * With `queries`, the encoder fills their gaps and the table's own. Without, the table may need no filling, and the
+ * encoder leaves out a row that it would have had to fill.
  */
 export async function fitEncoderInParts(
   parts: Parts,
@@ -40,7 +50,7 @@ export async function fitEncoderInParts(
   const { features, scale, layouts } = plan;
   const gappy = profiles.find(({ present, rows }) => present < rows);
   const fill = plan.missing === "fill" ? fillSettings(plan) : undefined;
-  checkPlan(plan, !queries, fill && gappy);
+  checkPlan(plan, fill && !queries ? gappy : undefined);
   const hasNoZero = ({ least, most }: Profile): boolean => least > 0 || most < 0;
   if (metricFamily(plan.metric) === "binary" && profiles.every(hasNoZero)) throw allPresent();
 
@@ -61,7 +71,7 @@ export async function fitEncoderInParts(
 
   const name = nameOf(plan.metric);
   const changed = gappy && (fill || plan.missing === "drop") && (scale !== "none" || name === "gower");
-  const whitens = scale !== "none" && !isColumnwise(scale) && features.some(({ labels }) => !labels);
+  const whitens = isWhitening(scale) && features.some(({ labels }) => !labels);
   const figures = changed && !whitens ? await profileAgain(used, profiles) : profiles;
   const space = whitens
     ? new Space(
@@ -75,7 +85,7 @@ export async function fitEncoderInParts(
     const extremes = tabulate(2, features.length, (row, j) => (row ? figures[j].most : figures[j].least));
     metric = settleMetric(metric, space.place(extremes));
   }
-  if (name === "seuclidean")
+  if (metricFamily(metric) === "self-scaling")
     metric = settleMetric(metric, await standIns(through(used, (values) => space.place(values))));
   const values = createMatrix(0, features.length);
   const missing = fill && !filler ? "drop" : plan.missing;
@@ -106,20 +116,16 @@ async function planInParts(
   return { plan, profiles: positional ? [] : plan.features.map(profileNamed) };
 }
 
-function checkPlan({ metric, scale }: Plan, readsTwice: boolean, toFill?: Profile): void {
+function checkPlan({ metric, scale }: Plan, unfillable?: Profile): void {
   const name = nameOf(metric);
-  const whitens = scale !== "none" && !isColumnwise(scale);
   const refusal = (what: string, remedy: string): NearkinError =>
     new NearkinError("BAD_OPTION", `A table that is read in parts cannot ${what}. ${remedy}.`);
-  if (scale === "robust" || (whitens && (readsTwice || name === "gower"))) {
+  if (scale === "robust" || (isWhitening(scale) && name === "gower")) {
     throw refusal(`use the ${name} metric with scale ${shown(scale)}`, 'Scale by "standard" or "minmax"');
   }
-  if (name === "mahalanobis" || (name === "seuclidean" && readsTwice)) {
-    throw refusal(`use the ${name} metric`, `Use euclidean, with scale "${readsTwice ? "standard" : "zca"}"`);
-  }
-  if (toFill && readsTwice) {
+  if (unfillable) {
     throw refusal(
-      `have its gaps filled here, and column ${shown(toFill.name)} has gaps`,
+      `have its gaps filled here, and column ${shown(unfillable.name)} has gaps`,
       'Set missing to "drop", exclude the column, or use the nan_euclidean metric',
     );
   }

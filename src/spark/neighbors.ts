@@ -47,7 +47,7 @@ interface Candidates {
 }
 
 /**
- * Lines are pass, data. Pass 0 is the first batch of queries. The reference follows, in order, once or twice.
+ * Lines are pass, data. Pass 0 is the first batch of queries. The reference follows, in order, once for each pass.
  * Gives notes, plan.
  */
 export async function* fit(lines: Lines, { options, read }: NeighborJob): Output {

@@ -1,9 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { findNeighbors } from "../../src/analysis/index.js";
 import { findNeighborsInParts } from "../../src/analysis/streamed.js";
 import { penguins } from "../../src/data/penguins.js";
 import { asTable } from "../../src/features/data.js";
-import { fitEncoderInParts } from "../../src/features/streamed.js";
+import { fitEncoderInParts, mostPasses } from "../../src/features/streamed.js";
 import { expectClose, reference } from "../fixtures/reference.js";
 
 const listsOf = ({ offsets, indices }) => Array.from(offsets.slice(1), (end, i) => [...indices.slice(offsets[i], end)]);
@@ -87,6 +87,7 @@ describe("a table read in parts", () => {
     { scale: "minmax", metric: "manhattan", radius: 0.3 },
     { metric: "cosine" },
     { metric: "seuclidean" },
+    { metric: "mahalanobis" },
     { metric: "gower", scale: "standard" },
     { scale: "zca" },
     { scale: "pca", metric: "manhattan", missing: "drop" },
@@ -104,12 +105,20 @@ describe("a table read in parts", () => {
     expect(indices.map((row) => found.name(row) - 1)).toEqual(whole.indices);
   });
 
+  test.each([{}, { scale: "zca" }, { metric: "mahalanobis" }, { metric: "seuclidean", scale: "pca" }])(
+    "is read no more often than foretold with %j",
+    async (given) => {
+      const options = { ...given, missing: "drop" };
+      const counted = vi.fn(parts);
+      await fitEncoderInParts(counted, options);
+      expect(counted.mock.calls.length).toBeLessThanOrEqual(mostPasses(options));
+    },
+  );
+
   test("says what it cannot do", async () => {
     const find = (options) => findNeighborsInParts(parts, queries, options, false);
     await expect(find({ scale: "robust" })).rejects.toThrow(/read in parts cannot.*"robust"/);
-    await expect(find({ metric: "mahalanobis" })).rejects.toThrow(/read in parts cannot.*"zca"/);
     await expect(fitEncoderInParts(parts, {})).rejects.toThrow(/"bill_length_mm" has gaps.*"drop"/);
-    await expect(fitEncoderInParts(parts, { missing: "drop", scale: "zca" })).rejects.toThrow(/read in parts cannot/);
     await expect(find({ missing: "drop", k: 334 })).rejects.toThrow(/k is 334.*333 rows/);
   });
 });

@@ -107,6 +107,18 @@ test("each row's own neighbours are those of one machine, in a file with decimal
   ]);
 });
 
+test("a whitening is fitted on the whole reference", () => {
+  const random = seededRandom(6);
+  const line = (_, row) => `${row / 100 + random()},${row / 50 + 9 * random()}\n`;
+  const cwd = folderWith({ "points.csv": `a,b\n${Array.from({ length: 14_000 }, line).join("")}` });
+  const args = ["neighbors", "points.csv", "-k", "2", "--scale", "zca"];
+  const expected = csvRows(nearkin(args, { cwd }).stdout);
+  expect(nearkin([...args, "--spark", "local[2]", "-o", "out"], { cwd, env: QUICK })).toMatchObject({ status: 0 });
+  const found = partsOf(join(cwd, "out")).flatMap(csvRows);
+  expect(found.map(({ neighbor }) => neighbor).join()).toBe(expected.map(({ neighbor }) => neighbor).join());
+  expect(Math.max(...found.map(({ distance }, i) => Math.abs(distance / expected[i].distance - 1)))).toBeLessThan(1e-9);
+});
+
 test("a failed job names the cell, and leaves no output", () => {
   const cwd = folderWith({ "known.csv": "x,y\n1,a\n2,a\n8,b\n", "new.csv": `x\n${"1.5\n".repeat(50_000)}oops\n` });
   const args = ["predict", "known.csv", "new.csv", "--target", "y", "--spark", "local[2]", "-o", "out"];
