@@ -6,7 +6,7 @@ export const PYTHON = process.env.NEARKIN_PYTHON ?? "python3";
 export const NEARKIN = [process.execPath, fileURLToPath(new URL("../../dist/cli.js", import.meta.url))];
 /** Every contender gets its best time of this many runs, or of as many as start within this many seconds. */
 export const MOST_RUNS = 5;
-export const ENOUGH_SECONDS = 4;
+export const ENOUGH_SECONDS = 6;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 // These pin OpenBLAS to older instructions, which would slow the peers.
