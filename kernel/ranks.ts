@@ -8,18 +8,49 @@ export function clearRanks(keys: usize, count: i32): void {
   for (let at = keys; at < keys + ((<usize>count) << 2); at += 16) v128.store(at, i32x4.splat(-1));
 }
 
+/** Four ranks after a key is inserted, given the four before them as they were. */
 // @inline
-export function insertRank(keys: usize, count: i32, key: u32): void {
-  const inserted = i32x4.splat(key);
-  const end = keys + ((<usize>count) << 2);
-  let before = i32x4.splat(0);
-  let at = keys;
+function shifted(before: v128, four: v128, key: v128): v128 {
+  return i32x4.min_u(four, i32x4.max_u(i32x4.shuffle(before, four, 3, 4, 5, 6), key));
+}
+
+/**
+ * Inserts the u32 at every `step` bytes from `start` up to `end`, of which there is at least one. The bits of
+ * `numberMask` in each are replaced by a count that starts at `firstNumber`.
+ */
+// @inline
+export function insertRanks(
+  keys: usize,
+  count: i32,
+  start: usize,
+  end: usize,
+  step: usize,
+  numberMask: u32,
+  firstNumber: u32,
+): void {
+  const zeros = i32x4.splat(0);
+  const last = keys + ((<usize>count) << 2);
+  // The first twelve ranks stay in registers, and for the usual k there are no others.
+  let first = v128.load(keys);
+  let second = v128.load(keys, 16);
+  let third = v128.load(keys, 32);
+  let number = firstNumber;
+  let from = start;
   do {
-    const four = v128.load(at);
-    v128.store(at, i32x4.min_u(four, i32x4.max_u(i32x4.shuffle(before, four, 3, 4, 5, 6), inserted)));
-    before = four;
-    at += 16;
-  } while (at < end);
+    const key = i32x4.splat((load<u32>(from) & ~numberMask) | (number++ & numberMask));
+    for (let at = keys + 48, before = third; at < last; at += 16) {
+      const four = v128.load(at);
+      v128.store(at, shifted(before, four, key));
+      before = four;
+    }
+    third = shifted(second, third, key);
+    second = shifted(first, second, key);
+    first = shifted(zeros, first, key);
+    from += step;
+  } while (from < end);
+  v128.store(keys, first);
+  v128.store(keys, second, 16);
+  v128.store(keys, third, 32);
 }
 
 // @inline

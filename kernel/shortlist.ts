@@ -4,7 +4,7 @@
 import { Ending } from "./codes";
 import { Collector } from "./collector";
 import { LARGEST_TOTAL, SMALLEST_TOTAL } from "./endings";
-import { clearRanks, insertRank, MOST_RANKS, RANKS_BYTES, rankAt } from "./ranks";
+import { clearRanks, insertRanks, MOST_RANKS, RANKS_BYTES, rankAt } from "./ranks";
 import { metric, search } from "./state";
 
 /** An entry is a total and a slot. */
@@ -52,13 +52,10 @@ export class Shortlist extends Collector {
   absorb(end: usize): void {
     const ranks = search.ranks;
     const entries = this.entries;
-    let entry = this.end;
+    const start = this.end;
     this.end = end;
     if (ranks > 0) {
-      do {
-        insertRank(this.keys, ranks, (load<u32>(entry, 4) & ~NUMBER_MASK) | <u32>((entry - entries) / ENTRY_BYTES));
-        entry += ENTRY_BYTES;
-      } while (entry < end);
+      insertRanks(this.keys, ranks, start + 4, end, ENTRY_BYTES, NUMBER_MASK, <u32>((start - entries) / ENTRY_BYTES));
       // Two up from the key's last bit is at least 2⁻²¹ above its total, which also holds every tie.
       const ceiling = reinterpret<f64>((<u64>min(rankAt(this.keys, ranks - 1) | NUMBER_MASK, 0x7fe00000) + 2) << 32);
       const isTighter = ceiling < this.bound && ceiling < LARGEST_TOTAL;

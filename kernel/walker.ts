@@ -6,7 +6,7 @@
 import { MOST_LEVELS } from "./codes";
 import { measureSlots } from "./dispatch";
 import { normWithin } from "./endings";
-import { clearRanks, insertRank, MOST_RANKS, RANKS_BYTES, rankAt } from "./ranks";
+import { clearRanks, insertRanks, MOST_RANKS, RANKS_BYTES, rankAt } from "./ranks";
 import { Shortlist } from "./shortlist";
 import { sketchAt, thresholdOf } from "./sketch";
 import { selfProduct, sketchDistance } from "./sketch-norms";
@@ -162,9 +162,7 @@ export function receive<N>(walker: Walker, masks: usize, distances: usize, start
 function followPromising<N>(walker: Walker, from: usize): void {
   const ranks = coarseRanks();
   if (ranks > 0) {
-    for (let entry = from; entry < walker.waitingEnd; entry += WAITING_BYTES) {
-      insertRank(walker.storage, ranks, load<u32>(entry, 4));
-    }
+    insertRanks(walker.storage, ranks, from + 4, walker.waitingEnd, WAITING_BYTES, 0, 0);
     walker.promising = rankAt(walker.storage, ranks - 1);
   }
   sweep<N>(walker, from, walker.promising);
