@@ -12,7 +12,7 @@ import { type Analysis, type AnalysisOptions, neighborCount, prepare, workOf } f
 import { type Radius, readRadius } from "./radius.js";
 import { silhouette } from "./silhouette.js";
 
-export const CLUSTER_METHODS = ["kmeans", "dbscan"] as const;
+const CLUSTER_METHODS = ["kmeans", "dbscan"] as const;
 const USUAL_MIN_ROWS = 5;
 const MOST_CLUSTERS_TRIED = 10;
 const SAMPLE_FOR_K = 1500;

@@ -12,7 +12,7 @@ import type { NeighborLists } from "../search/types.js";
 import { distinctPoints, sum } from "./points.js";
 import { type Analysis, type AnalysisOptions, describeRows, neighborCount, prepare, workOf } from "./prepare.js";
 
-export const OUTLIER_METHODS = ["lof", "distance"] as const;
+const OUTLIER_METHODS = ["lof", "distance"] as const;
 const USUAL_K = 20;
 
 export interface OutlierOptions extends AnalysisOptions {

@@ -28,7 +28,7 @@ export interface Prepared extends Analysis {
   encoder: Encoder;
 }
 
-export const ANALYSIS_OPTIONS = [...FEATURE_OPTIONS, ...WORK_OPTIONS, "id"] as const;
+const ANALYSIS_OPTIONS = [...FEATURE_OPTIONS, ...WORK_OPTIONS, "id"] as const;
 
 /** Checks the options, whose names `call` adds `more` to, and turns the data into points. */
 export function prepare(data: Data, options: AnalysisOptions, call: string, more: readonly string[]): Prepared {

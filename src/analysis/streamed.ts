@@ -1,4 +1,5 @@
 import { NearkinError } from "../core/errors.js";
+import { MOST_ROWS } from "../core/limits.js";
 import { counted } from "../core/words.js";
 import { fitEncoderInParts, type Parts } from "../features/streamed.js";
 import { mergeLists } from "../search/merge.js";
@@ -10,8 +11,6 @@ import { namesOf, type Side } from "./listing.js";
 import { inTableRows, type Matches, type NeighborOptions, searchIndex, settleReach } from "./neighbors.js";
 import { type Analysis, describeCounts, describePlan, firstReason, workOf } from "./prepare.js";
 import { readRadius } from "./radius.js";
-
-const MOST_ROWS = 2 ** 31 - 1;
 
 /**
  * Searches a table that is too long to hold, one part at a time, with the answers of one index. Only the rows found are

@@ -1,6 +1,8 @@
 import { NearkinError } from "./errors.js";
 import { counted } from "./words.js";
 
+/** Row numbers are 32-bit integers. */
+export const MOST_ROWS = 2 ** 31 - 1;
 /** The most values in one result: 8 GiB of float64. */
 export const MOST_RESULT_VALUES = 2 ** 30;
 

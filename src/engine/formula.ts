@@ -20,7 +20,7 @@ export interface Formula {
 }
 
 /** Rows on their way into a machine. */
-export interface RowSource {
+interface RowSource {
   matrix: Matrix;
   /** The error for a row that preparation refuses. Absent when the rows are already in their stored form. */
   refusal?: (row: number) => Error;

@@ -10,10 +10,9 @@ import {
 } from "../core/matrix.js";
 import { checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
 import { counted } from "../core/words.js";
-import { sideOf } from "../engine/formula.js";
 import { copyRun, measurePair, measurePairs, type Patch, placePatch } from "../engine/pairs.js";
 import { acceptsGaps, estimatedSetting, metricSpec, spaceFor } from "./catalog.js";
-import { rowSource, type Space } from "./space.js";
+import { type Space, userRows } from "./space.js";
 import type { DistanceFunction, Metric, MetricSpec } from "./types.js";
 
 const SMALLER =
@@ -41,7 +40,7 @@ export function distance(a: ArrayLike<number>, b: ArrayLike<number>, metric?: Me
   const spec = metricSpec(metric);
   const pair = toUncheckedMatrix([a, b], "the pair", { gaps: acceptsGaps(spec) });
   const space = spaceForPair(metric, spec, pair);
-  return measurePair(space, sideOf(space, rowSource(space, pair, "the pair"), 1));
+  return measurePair(space, userRows(space, pair, "the pair", 1));
 }
 
 /** The distance between every two rows, in SciPy's condensed order: (0, 1), (0, 2), …, (1, 2), … */
@@ -53,7 +52,7 @@ export function pdist(rows: Rows, metric?: Metric, options: WorkOptions = {}): F
   const size = (count * (count - 1)) / 2;
   checkResultSize(size, `pdist of ${counted(count, "row")}`, SMALLER);
   const space = spaceFor(spec, matrix, "the rows");
-  const side = sideOf(space, rowSource(space, matrix, "the rows"), options.threads);
+  const side = userRows(space, matrix, "the rows", options.threads);
   const condensed = new Float64Array(size);
   const take = ({ values, stride, firstRow, rows, firstColumn, columns }: Patch): void => {
     for (let row = firstRow; row < firstRow + rows; row++) {
@@ -83,8 +82,8 @@ export function cdist(a: Rows, b: Rows, metric?: Metric, options: WorkOptions = 
   measurePairs({
     ...options,
     formula: space,
-    near: sideOf(space, rowSource(space, first, "the first table"), options.threads),
-    far: sideOf(space, rowSource(space, second, "the second table"), options.threads),
+    near: userRows(space, first, "the first table", options.threads),
+    far: userRows(space, second, "the second table", options.threads),
     take: (patch) => placePatch(patch, result.data, second.rows),
   });
   return result;

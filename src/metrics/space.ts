@@ -1,7 +1,7 @@
 import { NearkinError } from "../core/errors.js";
 import { checkValues, type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
 import { Preparation, type Term } from "../engine/codes.generated.js";
-import { type Formula, plainFormula, type RowSource } from "../engine/formula.js";
+import { type Formula, plainFormula, type Side, sideOf } from "../engine/formula.js";
 
 /** A metric made ready for rows of one width: the kernel's formula, and which bounds hold for it. */
 export interface Space extends Formula {
@@ -24,12 +24,12 @@ export function createSpace(term: Term, columns: number, details: Partial<Space>
 }
 
 /** The kernel checks values as it loads them, and this words its refusals. */
-export function rowSource(space: Space, matrix: Matrix, what: string): RowSource {
+export function userRows(space: Space, matrix: Matrix, what: string, threads: number | undefined): Side {
   if (space.transform) checkValues(matrix, what);
   const refusal = (row: number): Error => {
     checkValues(matrix, what, { gaps: space.preparation === Preparation.Gaps });
     const fault = space.fault?.(rowOf(matrix, row)) ?? "holds values too large for this metric. Rescale the columns.";
     return new NearkinError("BAD_VALUE", `Row ${row} of ${what} ${fault}`);
   };
-  return { matrix: space.transform?.(matrix, what) ?? matrix, refusal };
+  return sideOf(space, { matrix: space.transform?.(matrix, what) ?? matrix, refusal }, threads);
 }

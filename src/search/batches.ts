@@ -1,4 +1,5 @@
 // Passes queries through a shard's machine in batches, so that a search needs little memory beside its results.
+import { MOST_ROWS } from "../core/limits.js";
 import { Structure, Task } from "../engine/codes.generated.js";
 import type { Side } from "../engine/formula.js";
 import { aligned, type Machine } from "../engine/machine.js";
@@ -79,7 +80,7 @@ export function searchBatches(
 
   const top = machine.top;
   kernel.setGoal(
-    Math.min(goal.k, 2 ** 31 - 1),
+    Math.min(goal.k, MOST_ROWS),
     goal.radius,
     goal.tieFactor,
     goal.allowed ? machine.put(goal.allowed) : 0,

@@ -45,9 +45,12 @@ export function boxWidth({ width, group }: Level): number {
   return Math.min(width, group === 0 ? 24 : 64);
 }
 
+function axesNeeded(levels: readonly Level[]): number {
+  return Math.max(...levels.map(({ width, group }) => (group === 0 ? width : 0)));
+}
+
 export function sketchCost(columns: number, levels: readonly Level[]): number {
-  const rotated = Math.max(...levels.map(({ width, group }) => (group === 0 ? width : 0)));
-  return 10 + columns * (0.4 * (1 + levels.length) + 0.11 * rotated);
+  return 10 + columns * (0.4 * (1 + levels.length) + 0.11 * axesNeeded(levels));
 }
 
 export function buildTree(
@@ -74,7 +77,7 @@ export function sketchPoints(machine: Machine, points: Points, plan: SketchPlan,
   const { kernel } = machine;
   const { levels, axes } = plan;
   const columns = plan.center.length;
-  const axisCount = Math.max(...levels.map(({ width, group }) => (group === 0 ? width : 0)));
+  const axisCount = axesNeeded(levels);
   const panels = machine.allocate(8 * columns * axisCount);
   const center = machine.put(plan.center);
   const room = points.count + PANEL_ROWS;

@@ -3,9 +3,9 @@ import { checkResultSize } from "../core/limits.js";
 import { createMatrix, type Matrix, type Rows, toMatrix, toUncheckedMatrix } from "../core/matrix.js";
 import { checkCount, checkFunction, checkOptions, WORK_OPTIONS } from "../core/options.js";
 import { counted, shown } from "../core/words.js";
-import { type Side, sideOf } from "../engine/formula.js";
+import type { Side } from "../engine/formula.js";
 import { acceptsGaps, metricSpec, spaceFor } from "../metrics/catalog.js";
-import { rowSource, type Space } from "../metrics/space.js";
+import { userRows } from "../metrics/space.js";
 import type { DistanceFunction, MetricSpec } from "../metrics/types.js";
 import type { Goal } from "./batches.js";
 import { mergeLists } from "./merge.js";
@@ -85,7 +85,7 @@ export class NeighborIndex {
     if (matrix.rows === 0) return;
     const { space } = this.#shards;
     if (!space.restore || space.admits?.(matrix)) {
-      this.#shards.add(sideOf(space, rowSource(space, matrix, what), this.#threads));
+      this.#shards.add(userRows(space, matrix, what, this.#threads));
       return;
     }
     // The metric depends on the indexed rows, so every distance changes.
@@ -99,7 +99,7 @@ export class NeighborIndex {
   #shardsFor(matrix: Matrix, others: Matrix[]): Shards {
     const space = spaceFor(this.#metric, matrix, "the rows", others);
     const shards = new Shards(space);
-    shards.add(sideOf(space, rowSource(space, matrix, "the rows"), this.#threads));
+    shards.add(userRows(space, matrix, "the rows", this.#threads));
     return shards;
   }
 
@@ -113,8 +113,7 @@ export class NeighborIndex {
     const { admits, restore } = this.#shards.space;
     if (admits && restore && !admits(matrix))
       this.#shards = this.#shardsFor(restore(this.#shards.toMatrix()), [matrix]);
-    const space: Space = this.#shards.space;
-    return sideOf(space, rowSource(space, matrix, "the queries"), threads);
+    return userRows(this.#shards.space, matrix, "the queries", threads);
   }
 
   #allowedBy(filter: SearchOptions["filter"]): Uint8Array | undefined {

@@ -1,12 +1,11 @@
 import { NearkinError } from "../core/errors.js";
+import { MOST_ROWS } from "../core/limits.js";
 import { createMatrix, type Float64Matrix } from "../core/matrix.js";
 import type { Side } from "../engine/formula.js";
 import type { Machine } from "../engine/machine.js";
 import type { Space } from "../metrics/space.js";
 import { mostShardRows, Shard } from "./shard.js";
 
-/** Row numbers are 32-bit integers. */
-const MOST_ROWS = 2 ** 31 - 1;
 /** Each shard is kept this many times larger than the next, so there are few, and a row is copied few times. */
 const SIZE_RATIO = 4;
 
