@@ -39,7 +39,7 @@ export function measurePairs({ formula, near, far, upperOnly, take, threads: lim
   const rowBytes = 8 * formula.storedColumns;
   const stripe = Math.min(far.rows, MOST_FAR_ROWS, padded(PIECE_BYTES / rowBytes));
   const batch = Math.min(near.rows, padded(PIECE_BYTES / (rowBytes + 8 * padded(stripe))));
-  const threads = threadsFor(total * pairCost(formula), limit);
+  const threads = threadsFor(total * pairCost(formula), formula.hostDistance ? 1 : limit);
   withMachine((machine) => {
     const { kernel } = machine;
     installFormula(machine, formula);

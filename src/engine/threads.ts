@@ -71,7 +71,7 @@ function startHelper(): Helper {
 
 export function runJob(machine: Machine, job: Job): void {
   const { task, blocks, meanwhile, onBlocksDone } = job;
-  const threads = machine.hostDistance ? 1 : Math.min(job.threads, blocks + (meanwhile ? 1 : 0));
+  const threads = Math.min(job.threads, blocks + (meanwhile ? 1 : 0));
   if (threads > 1) {
     runShared(machine, job, helpers.slice(0, threads - 1));
     return;

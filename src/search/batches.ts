@@ -70,7 +70,8 @@ export function searchBatches(
   const total = listed ? listed.length : queries.rows;
   const threads = threadsFor(
     total * (layout.queryCost + NANOSECONDS_PER_NEIGHBOR * Math.min(capacity, goal.k)),
-    pass.threads,
+    // A distance that the host computes exists on the calling thread alone.
+    machine.hostDistance ? 1 : pass.threads,
   );
   // This room stays with the shard, so it is a small share of it.
   const budget = Math.min(Math.max(layout.slots * (8 + rowBytes / 8), LEAST_BATCH_BYTES), MOST_BATCH_BYTES);

@@ -66,6 +66,16 @@ test("workers start only where allowed, and do not hold the process", () => {
   expect(JSON.parse(output(source))).toEqual([3e5, 0, 3e5, 1, false]);
 });
 
+test("a user's own distance starts no worker, since none could call it", () => {
+  const source = `const { NeighborIndex, pdist } = await import(${JSON.stringify(LIBRARY)});
+    let started = 0;
+    process.on("worker", () => started++);
+    const [rows, metric] = [Array.from({ length: 800 }, (_, i) => [i]), (a, b) => Math.abs(a[0] - b[0])];
+    const found = [pdist(rows, metric, { threads: 2 }).at(-1), new NeighborIndex(rows, { metric, threads: 2 }).searchSelf({ k: 2 }).distances.at(-1)];
+    setImmediate(() => console.log(JSON.stringify([...found, started])));`;
+  expect(JSON.parse(output(source))).toEqual([1, 2, 0]);
+});
+
 test("threads work inside a user's own worker", () => {
   const inner = `(async () => { ${JOB}\n (await import("node:worker_threads")).parentPort.postMessage(total(2)); })()`;
   const source = `import { Worker } from "node:worker_threads"; new Worker(${JSON.stringify(inner)}, { eval: true }).on("message", (total) => console.log(String(total)));`;
