@@ -84,10 +84,10 @@ export class DelimitedReader implements TextReader {
     }
     if (broken !== undefined || (last && used < text.length)) throw this.brokenQuotes();
     if (this.grid || (records.length === 0 && !last)) return;
-    const { name, delimiter, aligned } = this.dialect;
+    const { name, delimiter, aligned, note } = this.dialect;
     const format = `text, separated by ${name}`;
     const createStore = (width: number): PackedCells => new PackedCells(width);
-    const about = { source: this.source, format, semicolons: delimiter[0] === ";" && !aligned, createStore };
+    const about = { source: this.source, format, note, semicolons: delimiter[0] === ";" && !aligned, createStore };
     this.grid = new Grid(records, lines, { ...about, unit: "line" }, this.options);
   }
 

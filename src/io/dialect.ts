@@ -11,6 +11,8 @@ export interface Dialect {
   aligned?: boolean;
   /** Quote marks are ordinary characters. */
   unquoted?: boolean;
+  /** For the user, where the choice could have gone the other way. */
+  note?: string;
 }
 
 export interface Tokens {
@@ -23,6 +25,10 @@ export interface Tokens {
 
 const ALIGNED: Dialect = { name: "spaces", delimiter: " ", aligned: true };
 const ONE_COLUMN: Dialect = { name: "line ends alone", delimiter: "\0" };
+const NAMES: Dialect = {
+  ...ONE_COLUMN,
+  note: "Each line is read as one cell. If its spaces stand between columns, give --separator space.",
+};
 /** Of two that fit equally well the earlier wins: a comma is likelier than a tab to stand inside a cell. */
 const DIALECTS: Dialect[] = [
   { name: "tabs", delimiter: "\t" },
@@ -35,6 +41,8 @@ const DIALECTS: Dialect[] = [
   ALIGNED,
   { name: "single spaces", delimiter: " " },
 ];
+/** An angle, a time or a date: +41 16 09, 3 May 2020. */
+const SPACED_PARTS = /^\s*[-+]?\d+ (?:\d\d \d\d(?:\.\d*)?|\p{L}+\.? \d{4})\s*$/u;
 const LINES_JUDGED = 100;
 const CELLS_JUDGED = 30;
 /** To fit the header as well as the rows outweighs any share of numbers. */
@@ -76,7 +84,22 @@ export function detectDialect(sample: string): Dialect {
     const score = text.includes(dialect.delimiter) || dialect.aligned ? scoreOf(text, dialect) : 0;
     if (score > bestScore) [best, bestScore] = [dialect, score];
   }
-  return best;
+  return best.delimiter === " " && areNames(text) ? NAMES : best;
+}
+
+/** Whether spaces stand within cells such as "Plot 1", "Jenny Wren" or "9.5 mm", and not between columns. */
+function areNames(text: string): boolean {
+  const records = text
+    .trimEnd()
+    .split(/\s*\n/)
+    .map((line) => line.split(" "));
+  if (/[\t"]|\S {2,}\S/.test(text) || records.some((record) => record.filter(isNumber).length > 1)) return false;
+  const width = usualWidth(records);
+  const ragged = records.some(({ length }) => length !== width);
+  const body = records.slice(1);
+  const varying = body[0]?.filter((word, i) => body.some((record) => record[i] !== word)).length;
+  if (varying === 1 && body.length > 2) return true;
+  return (width <= 2 || ragged) && !hasHeader(records, width) && !/\d[.,]\d/.test(text);
 }
 
 /** One name above numbers such as 1,5 is one column, and not two with a name missing. */
@@ -114,11 +137,15 @@ function scoreOf(text: string, dialect: Dialect): number {
   return fitsHeader && broken === undefined && !torn && !byChance ? score + HEADER_WORTH : score;
 }
 
-/** Words, and then equally many tabs in every line. Spaces between them fit only by chance. */
+/** Equally many tabs in every line, with a header or single values between them. Spaces then fit only by chance. */
 function isTabbed(text: string): boolean {
   const lines = text.split("\n").map((line) => line.trimStart().split("\t"));
   const tabbed = lines.filter(({ length }) => length > 1);
-  return new Set(tabbed.map(({ length }) => length)).size === 1 && !tabbed[0].join(" ").split(" ").some(isNumber);
+  if (new Set(tabbed.map(({ length }) => length)).size !== 1) return false;
+  const numbersIn = (cell: string): number => cell.split(" ").filter(isNumber).length;
+  const isOneValue = (cell: string): boolean => numbersIn(cell) < 2 || isNumber(cell) || SPACED_PARTS.test(cell);
+  const single = tabbed.filter((cells) => cells.every(isOneValue) && cells.slice(1).some((cell) => cell.trim() !== ""));
+  return tabbed[0].every((cell) => numbersIn(cell) === 0) || 2 * single.length >= lines.length;
 }
 
 /** Whether the first record of this width is names, with values right below it. */

@@ -16,6 +16,8 @@ interface Store extends Cells {
 export interface GridSource {
   source: string;
   format: string;
+  /** What was assumed in splitting the records. */
+  note?: string;
   /** What the format calls a record. */
   unit: "line" | "row";
   /** Semicolons hint at a decimal comma, so 1.234 is in doubt there. */
@@ -41,7 +43,7 @@ export class Grid {
   private readonly leftOut: LeftOut;
   private stores: Store[];
   private lines = new LineNumbers();
-  private notes: string[] = [];
+  private readonly notes: string[];
   /** Records that are notes if the file ends with them, and otherwise data or mistakes. */
   private held: { record: Fields; line: number }[] = [];
   private heldNotes = 0;
@@ -56,6 +58,7 @@ export class Grid {
   constructor(records: readonly Fields[], lines: readonly number[], about: GridSource, options: ReadOptions) {
     this.about = about;
     this.options = options;
+    this.notes = about.note ? [about.note] : [];
     this.leftOut = new LeftOut(about.unit);
     const { header } = options;
     const given = typeof header === "number" ? lines.indexOf(header) : header;

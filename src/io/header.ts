@@ -34,8 +34,11 @@ export function isHeader(
   if (body.length === 0) return !texts.some(isNumber);
   const recurs = texts.map((text, i) => text !== "" && body.some((other) => textOf(other[i]) === text));
   const repeatedHeader = body.some((other) => texts.every((text, i) => textOf(other[i]) === text));
-  if (!numeric.includes(true))
-    return presumed && ((repeatedHeader && texts.length > 1) || recurs.filter(Boolean).length * 2 <= texts.length);
+  if (!numeric.includes(true)) {
+    const seemsData =
+      recurs.filter(Boolean).length * 2 > texts.length || texts.some((text, i) => startsSeries(text, body, i));
+    return presumed && ((repeatedHeader && texts.length > 1) || !seemsData);
+  }
 
   const words = texts.filter((text, i) => numeric[i] && isWord(text)).length;
   const numbers = numbersIn(row, numeric);
@@ -69,6 +72,13 @@ export function isHeader(
     return numbers.length > 2 || !recurs[0];
   if (counting && fractions && numbers.length > 2 && texts.some(isWord)) return true;
   return numbers.length >= (counting ? 6 : 10) && isOrdered(numbers) && !rest.some(isOrdered);
+}
+
+/** Whether most cells below differ from this one in their numbers alone, as Plot 2 does from Plot 1. */
+function startsSeries(text: string, body: readonly Fields[], column: number): boolean {
+  const patternOf = (cell: string): string => cell.replace(/[-+]?\d+/g, "0");
+  const alike = body.filter((other) => patternOf(textOf(other[column])) === patternOf(text));
+  return /\d/.test(text) && 2 * alike.length > body.length;
 }
 
 /** Wavelengths or masses: in order, written more neatly than the values below them, and far larger than all of those. */

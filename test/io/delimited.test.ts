@@ -73,6 +73,7 @@ describe("headers", () => {
     "China,1010,1100,1230\nAruba,5,6,7",
     "0,1\n2,3\n4,5",
     "1.5,2.5",
+    "Plot 1\nPlot 2",
     "a,x\na,y\nb,x",
     "1,NA,NA,NA\n2,3.5,4,5\n3,1.5,2,7",
     "2001,5\n2002,7\n2003,6",
@@ -152,6 +153,45 @@ describe("cells", () => {
   });
 
   test("Fortran's exponents are read", () => expect(read("x\n1.5D+03\n2.5D-01").flat()).toEqual(["x", 1500, 0.25]));
+
+  test.each([
+    "Plot 1\nPlot 2",
+    "site\nPlot 1\nPlot 2\nPlot 3",
+    "Site name\r\nPlot 1\r\nPlot 2\r\nPlot 3",
+    "name\nNGC 224\nIC 10\nM 31",
+    "Plot 1\nNorth plot 2\nPlot 3",
+    "Full name\nJenny Wren\nRobin Hood",
+    "Upper wood 1.1\nUpper wood 1.2\nUpper wood 2.1\nUpper wood 2.2",
+    "12 High Street\n3 Old Mill Lane\n7 Low Road",
+  ])("%j is one column, with a note on the other reading", (text) => {
+    const table = parseTable(text);
+    expect(table.columns).toHaveLength(1);
+    expect(table.columns[0].cell(table.rows - 1)).toBe(text.split("\n").at(-1));
+    expect(table.notes[0]).toMatch(/--separator space/);
+  });
+
+  test.each([
+    "kind mass\nwren 9\njay 160",
+    "wren 9.5\njay 160",
+    "wren  9\njay 160",
+    '"x"\n"a" 9\n"b" 160',
+    "1 9\n2 160",
+  ])("%j is two columns", (text) => expect(read(text).at(-1)).toEqual([expect.anything(), 160]));
+
+  test.each([
+    "Plot 1\tnorth\nPlot 2\tsouth\nPlot 3\twest",
+    "Plot 1\toak\t4\nPlot 2\tash\t\nPlot 3\telm\t6",
+    "NGC 224\t00 42 44.3\t+41 16 09\nNGC 221\t00 42 41.8\t+40 51 55",
+    "wren\t3 May 2020\njay\t14 May 2021",
+  ])("%j is split at its tabs alone", (text) => {
+    const { rows, columns } = parseTable(text);
+    const lines = Array.from({ length: rows }, (_, row) => columns.map((column) => column.cell(row)));
+    expect(lines).toEqual(text.split("\n").map((line) => line.split("\t")));
+  });
+
+  test("numbers set apart by spaces are columns, though a tab comes before the label", () => {
+    expect(read("1.5 2 7\twren\n3.5 4 8\tjay")[2]).toEqual([3.5, 4, 8, "jay"]);
+  });
 
   test("commas in a cell do not outvote spaces", () => {
     expect(read("tags x\na,b 1\nc,d 2")[1]).toEqual(["a,b", 1]);
