@@ -16,7 +16,12 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
   const { size: byteLength, read } = await seekable(source);
   const file: AsyncBuffer = {
     byteLength,
-    slice: (start, end = byteLength) => new Uint8Array(read(start, end)).buffer,
+    slice(start, end = byteLength) {
+      // The library asks ahead for ranges that it may never await, and an unhandled rejection ends the process.
+      const bytes = Promise.resolve().then(() => new Uint8Array(read(start, end)).buffer);
+      bytes.catch(() => {});
+      return bytes;
+    },
   };
   try {
     const metadata = await parquetMetadataAsync(file);

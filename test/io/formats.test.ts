@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { NearkinError } from "../../src/core/errors.js";
 import { parseTable, readTable, readTableBatches } from "../../src/io/index.js";
 import { folderWith } from "../cli/run.js";
@@ -227,5 +227,19 @@ describe("Parquet", () => {
 
   test("is refused when cut", async () => {
     await expect(readSaved(bytes.subarray(0, -20))).rejects.toThrow(/as Parquet/);
+  });
+
+  test("with any byte of its footer damaged, gives a table or a clear error, and leaks no rejection", async () => {
+    const leaks = [];
+    const record = (reason) => leaks.push(reason);
+    process.on("unhandledRejection", record);
+    onTestFinished(() => void process.off("unhandledRejection", record));
+    const path = saved("");
+    for (let at = bytes.length - 8 - bytes.readUInt32LE(bytes.length - 8); at < bytes.length; at++) {
+      writeFileSync(path, bytes.with(at, 0x7f));
+      await readTable(path).catch((error) => expect(error).toBeInstanceOf(NearkinError));
+    }
+    await new Promise(setImmediate);
+    expect(leaks).toEqual([]);
   });
 });
