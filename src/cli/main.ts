@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { NearkinError } from "../core/errors.js";
+import { MissingColumnError } from "../table/find.js";
 import { addExamples, oneFileAdvice } from "./flags.js";
 import { complain, hideProgress } from "./messages.js";
 import { checkEnding } from "./output.js";
@@ -59,6 +60,7 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof NearkinError) {
     complain(error.message + oneFileAdvice(error.message, inputs));
+    if (error instanceof MissingColumnError) return EXIT.data;
     return error.code === "BAD_OPTION" || error.code === "UNKNOWN_COLUMN" ? EXIT.usage : EXIT.data;
   }
   if (error instanceof RangeError && /allocat|length|memory/i.test(error.message)) {

@@ -3,6 +3,9 @@ import { counted, shown, suggestion } from "../core/words.js";
 import { parseNumber, truthValues } from "./spelling.js";
 import type { Cell, Column, Table } from "./table.js";
 
+/** New rows lack a column of the training rows. The table is at fault, and not a name that the user typed. */
+export class MissingColumnError extends NearkinError {}
+
 /** The name of a column that has none. `index` counts from 0. */
 export function positionName(index: number): string {
   return `column${index + 1}`;
@@ -59,7 +62,7 @@ export function matchColumns(table: Table, names: readonly string[], layouts: (r
       if (column) return column;
       const spare = table.columns.filter((other) => !names.includes(other.name)).map((other) => other.name);
       const guess = suggestion(name, spare);
-      throw new NearkinError(
+      throw new MissingColumnError(
         "UNKNOWN_COLUMN",
         `There is no column ${shown(name)} in ${table.source ?? "the data"}. ${guess.startsWith("Did") ? guess : "Add it there, or exclude it from the features."}`,
       );

@@ -83,6 +83,19 @@ describe("predict", () => {
     expect(stderr).toMatch(message);
     expect([stdout, status === 1 || status === 2]).toEqual(["", true]);
   });
+
+  test.each([
+    ["predict known.csv new.csv -t kind", 1],
+    ["evaluate known.csv --test new.csv -t kind", 1],
+    ["neighbors known.csv new.csv --exclude kind", 1],
+    ["outliers known.csv new.csv --exclude kind -k 2", 1],
+    ["predict new.csv new.csv -t kind --features x,y", 2],
+  ])("tells a file that lacks a column from a wrong name in a flag: %s", (line, code) => {
+    const known = "x,y,kind\n1.5,2.5,a\n2.5,0.5,b\n0.5,1.5,a\n3.5,3.5,b\n";
+    const { status, stderr } = run(line, folderWith({ "known.csv": known, "new.csv": "x,kind\n1.5,a\n2.5,b\n" }));
+    expect(stderr).toMatch(/no column "y" in new.csv/);
+    expect(status).toBe(code);
+  });
 });
 
 describe("fit", () => {
