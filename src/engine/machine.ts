@@ -44,7 +44,7 @@ export class Machine {
   floats = new Float64Array(this.memory.buffer);
   /**
    * V8 does not count shared memory when it decides to collect garbage, so dropped indexes would pile up. It does
-   * count ordinary buffers, whose pages cost nothing while they are untouched.
+   * count ordinary buffers. Resizable ones come straight from the system, so their pages are never cleared or mapped.
    */
   private readonly ballast: ArrayBuffer[] = [];
 
@@ -81,8 +81,8 @@ export class Machine {
   private grow(bytes: number): void {
     const added = Math.ceil(bytes / PAGE_BYTES) * PAGE_BYTES - this.bytes.length;
     try {
-      if (this.bytes.length < MOST_BALLAST_BYTES)
-        this.ballast.push(new ArrayBuffer(Math.min(added, MOST_BALLAST_BYTES)));
+      const weight = Math.min(added, MOST_BALLAST_BYTES - this.bytes.length);
+      if (weight > 0) this.ballast.push(new ArrayBuffer(weight, { maxByteLength: weight }));
       this.memory.grow(added / PAGE_BYTES);
     } catch (cause) {
       throw new NearkinError(

@@ -24,7 +24,8 @@ parentPort.on("message", ({ id, memory, counters, task, blocks, thread }) => {
     const imports = { env: { memory }, endings: { hostDistance() {} } };
     runTask = new WebAssembly.Instance(module, imports).exports.runTask;
     machineId = id;
-    ballast.set(memory, new ArrayBuffer(Math.min(memory.buffer.byteLength, ${MOST_BALLAST_BYTES})));
+    const weight = Math.min(memory.buffer.byteLength, ${MOST_BALLAST_BYTES});
+    ballast.set(memory, new ArrayBuffer(weight, { maxByteLength: weight }));
   }
   for (let block; (block = Atomics.add(counters, ${NEXT}, 1)) < blocks; ) {
     try {
