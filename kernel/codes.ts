@@ -6,6 +6,7 @@ export enum Term {
   WeightedSquares,
   SharedSquares,
   Absolute,
+  WeightedAbsolute,
   Largest,
   Powers,
   Canberra,

@@ -1,8 +1,8 @@
 // What the host calls. The `set` functions fill the records of state.ts; `runTask` does a block of work on any thread.
 import { SKETCH_BLOCK, Structure, Task } from "./codes";
-import { measurePairs } from "./dispatch";
 import { normWithin, totalWithin } from "./endings";
-import { packPanels } from "./pairs";
+import { pairsBlock } from "./pairs";
+import { packPanels } from "./panels";
 import { prepareBlock, touchBlock } from "./prepare";
 import { locateBlock, searchBlock } from "./search";
 import { ranksNeeded } from "./shortlist";
@@ -14,7 +14,7 @@ import { fillTopBoxes, growBlock, Node, poolAt } from "./tree";
 
 export { orthonormalise } from "./axes";
 export { centerColumns } from "./columns";
-export { packPanels } from "./pairs";
+export { packPanels } from "./panels";
 export { addCrossProducts, multiplyRows } from "./products";
 export { orderQueries, searchScratchBytes } from "./search";
 export { sketchScratchBytes } from "./sketch";
@@ -26,7 +26,7 @@ export function runTask(task: Task, block: i32, thread: i32): void {
   else if (task === Task.Locate) locateBlock(block, scratch);
   else if (task === Task.Prepare) prepareBlock(block);
   else if (task === Task.Touch) touchBlock(block);
-  else if (task === Task.Pairs) measurePairs(block);
+  else if (task === Task.Pairs) pairsBlock(block);
   else if (task === Task.SketchRows) {
     for (let first = block * batch.blockSize; first < blockEnd(block); first += SKETCH_BLOCK) {
       sketchRows(batch.source, first, min(SKETCH_BLOCK, blockEnd(block) - first), false, scratch);

@@ -1,5 +1,5 @@
-// The float64 measurement that every search ends in: one query against four rows at a time.
-import { ENTRY_BYTES, MOST_ADDED, Shortlist } from "./shortlist";
+// The float64 measurement of one query, against four rows at a time.
+import { entered, MOST_ADDED, Shortlist } from "./shortlist";
 import { intAt, metric, pointAt } from "./state";
 import { sums } from "./terms";
 
@@ -9,14 +9,6 @@ const STRETCH_BYTES: usize = 32 * 8;
 // @inline
 function lanes(first: usize, second: usize): v128 {
   return v128.load64_lane(second, v128.load64_zero(first), 1);
-}
-
-/** Writes an entry, but moves past it only if its bit is set, which spares a branch. */
-// @inline
-function entered(end: usize, total: f64, slot: i32, bit: i32): usize {
-  store<f64>(end, total);
-  store<i32>(end, slot, 8);
-  return end + <usize>(bit & 1) * ENTRY_BYTES;
 }
 
 /** Writes entries from `end` for the first `count` of four slots that are within the bound. Returns the new end. */

@@ -1,85 +1,22 @@
-// Every source row against every far row: pdist, cdist and matrix products.
-// The far rows are packed in panels of 8, column by column, so that a column of a panel is four vectors.
-import { Ending, PANEL_ROWS } from "./codes";
+// Every source row against every far row, which are packed in panels: pdist, cdist and matrix products.
+import { Ending, PANEL_ROWS, Term } from "./codes";
+import { measurePanel } from "./dispatch";
 import { distanceOf, LARGEST_TOTAL, SMALLEST_TOTAL } from "./endings";
 import { panelProducts } from "./products";
 import { batch, blockEnd, metric, pairs } from "./state";
-import { sums } from "./terms";
 
-/** The last panel is filled out with copies of the last row. */
-export function packPanels(rows: usize, count: i32, rowBytes: usize, bytes: usize, panels: usize): void {
-  for (let row = 0; row < ((count + PANEL_ROWS - 1) & -PANEL_ROWS); row++) {
-    const from = rows + <usize>min(row, count - 1) * rowBytes;
-    const to = panels + <usize>(row & -PANEL_ROWS) * bytes + ((<usize>(row & (PANEL_ROWS - 1))) << 3);
-    for (let at: usize = 0; at < bytes; at += 8) store<u64>(to + at * PANEL_ROWS, load<u64>(from + at));
-  }
-}
-
-/** The totals of rows `a` and `b` against half a panel (four rows), each written as two vectors. */
-// @inline
-function tile<T>(a: usize, b: usize, panel: usize, bytes: usize, toA: usize, toB: usize): void {
-  let a0 = f64x2.splat(0);
-  let a1 = a0;
-  let b0 = a0;
-  let b1 = a0;
-  let countA0 = a0;
-  let countA1 = a0;
-  let countB0 = a0;
-  let countB1 = a0;
-  let column = panel;
-  let at: usize = 0;
-  do {
-    const front = v128.load(column);
-    const back = v128.load(column, 16);
-    const valueA = v128.load64_splat(a + at);
-    a0 = sums.add<T>(a0, valueA, front, at);
-    a1 = sums.add<T>(a1, valueA, back, at);
-    countA0 = sums.count<T>(countA0, valueA, front, at);
-    countA1 = sums.count<T>(countA1, valueA, back, at);
-    const valueB = v128.load64_splat(b + at);
-    b0 = sums.add<T>(b0, valueB, front, at);
-    b1 = sums.add<T>(b1, valueB, back, at);
-    countB0 = sums.count<T>(countB0, valueB, front, at);
-    countB1 = sums.count<T>(countB1, valueB, back, at);
-    column += PANEL_ROWS * 8;
-    at += 8;
-  } while (at < bytes);
-  v128.store(toA, sums.total<T>(a0, countA0));
-  v128.store(toA, sums.total<T>(a1, countA1), 16);
-  v128.store(toB, sums.total<T>(b0, countB0));
-  v128.store(toB, sums.total<T>(b1, countB1), 16);
-}
-
-/** One panel against `count` rows. Row i's 8 totals go to `target + i * targetBytes`. */
-function panelTotals<T>(
-  rows: usize,
-  count: i32,
-  rowBytes: usize,
-  panel: usize,
-  bytes: usize,
-  target: usize,
-  targetBytes: usize,
-): void {
-  for (let row = 0; row < count; row += 2) {
-    const a = rows + <usize>row * rowBytes;
-    const toA = target + <usize>row * targetBytes;
-    const next = <usize>(row + 1 < count);
-    for (let half: usize = 0; half < 64; half += 32) {
-      tile<T>(a, a + next * rowBytes, panel + half, bytes, toA + half, toA + next * targetBytes + half);
-    }
-  }
-}
-
+/** Turns totals into distances: two at a time, where the ending is one instruction. */
 function finishRow(row: usize, totals: usize, start: i32): void {
-  const isEuclidean = metric.ending === Ending.Euclidean;
+  const ending = metric.ending;
   const count = pairs.count;
+  const divisor = f64x2.splat(metric.parameter);
   for (let column = start; column < count; column++) {
     const at = totals + ((<usize>column) << 3);
-    if (isEuclidean && column + 1 < count) {
+    if (ending <= Ending.Euclidean && column + 1 < count) {
       const two = v128.load(at);
       const safe = v128.and(f64x2.gt(two, f64x2.splat(SMALLEST_TOTAL)), f64x2.lt(two, f64x2.splat(LARGEST_TOTAL)));
-      if (i64x2.bitmask(safe) === 3) {
-        v128.store(at, f64x2.sqrt(two));
+      if (ending !== Ending.Euclidean || i64x2.bitmask(safe) === 3) {
+        v128.store(at, ending === Ending.Divide ? f64x2.div(two, divisor) : f64x2.sqrt(two));
         column++;
         continue;
       }
@@ -88,13 +25,8 @@ function finishRow(row: usize, totals: usize, start: i32): void {
   }
 }
 
-/** Stands in for a term, where the pairs are to be multiplied. */
-@unmanaged
-export class Products {}
-
 /** A row of the target is as long as the far rows fill whole panels. */
-export function pairsBlock<T>(block: i32): void {
-  const term = changetype<T>(0);
+export function pairsBlock(block: i32): void {
   const first = block * batch.blockSize;
   const count = blockEnd(block) - first;
   const bytes = metric.measuredBytes;
@@ -104,8 +36,8 @@ export function pairsBlock<T>(block: i32): void {
   for (let column = max(first + pairs.diagonal, 0) & -PANEL_ROWS; column < pairs.count; column += PANEL_ROWS) {
     const panel = pairs.panels + <usize>column * bytes;
     const to = target + ((<usize>column) << 3);
-    if (!isDefined(term.add)) panelProducts(rows, count, bytes, panel, metric.givenColumns, to, targetBytes);
-    else panelTotals<T>(rows, count, metric.rowBytes, panel, bytes, to, targetBytes);
+    if (metric.term === Term.Products) panelProducts(rows, count, bytes, panel, metric.givenColumns, to, targetBytes);
+    else measurePanel(rows, count, panel, to, targetBytes);
   }
   if (metric.ending === Ending.Divide && metric.parameter === 1) return;
   for (let i = 0; i < count; i++) {

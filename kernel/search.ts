@@ -1,8 +1,9 @@
 // A batch of queries: find each one's leaf, order them by it so that neighbours in the list touch the same
 // memory, and search them a block at a time by whichever structure the index has.
 import { SKETCH_BLOCK, Structure } from "./codes";
-import { scanSlots, walkTree } from "./dispatch";
+import { walkTree } from "./dispatch";
 import { filterScratchBytes, searchFilter } from "./filter";
+import { scan, scanScratchBytes } from "./scan";
 import { SHORTLIST_BYTES, Shortlist } from "./shortlist";
 import { sketchAt, sketchRows, sketchScratchBytes } from "./sketch";
 import { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
@@ -10,13 +11,10 @@ import { batch, blockEnd, indexed, intAt, levelAt, metric, search, setInt, sketc
 import { findLeaves, leafEdge } from "./tree";
 import { STACK_BYTES } from "./tree-search";
 
-/** A scan takes the rows in stretches that stay in cache while a block's queries pass over them. */
-const STRETCH_BYTES: usize = 96 * 1024;
-
 export function searchScratchBytes(blockSize: i32): usize {
   if (indexed.structure === Structure.Tree) return SHORTLIST_BYTES + STACK_BYTES;
   const shortlists = <usize>blockSize * SHORTLIST_BYTES;
-  if (indexed.structure === Structure.None) return shortlists;
+  if (indexed.structure === Structure.None) return shortlists + scanScratchBytes(blockSize);
   return max(shortlists + filterScratchBytes(blockSize), sketchScratchBytes());
 }
 
@@ -63,13 +61,6 @@ function queryAt(position: i32): i32 {
   return search.order ? intAt(search.order, position) : position;
 }
 
-function scan(shortlists: usize, count: i32): void {
-  const stretch = max(<i32>(STRETCH_BYTES / metric.rowBytes) & ~3, 4);
-  for (let start = 0; start < indexed.slots; start += stretch) {
-    for (let i = 0; i < count; i++) scanSlots(Shortlist.at(shortlists, i), start, min(start + stretch, indexed.slots));
-  }
-}
-
 export function searchBlock(block: i32, scratch: usize): void {
   const first = block * batch.blockSize;
   const count = blockEnd(block) - first;
@@ -84,7 +75,7 @@ export function searchBlock(block: i32, scratch: usize): void {
   }
   const rest = scratch + <usize>count * SHORTLIST_BYTES;
   for (let i = 0; i < count; i++) Shortlist.at(scratch, i).start(queryAt(first + i));
-  if (indexed.structure === Structure.None) scan(scratch, count);
+  if (indexed.structure === Structure.None) scan(scratch, count, rest);
   else if (sketch.norm === 2) searchFilter<SquaredNorm>(scratch, count, rest);
   else searchFilter<AbsoluteNorm>(scratch, count, rest);
   for (let i = 0; i < count; i++) Shortlist.at(scratch, i).finish();

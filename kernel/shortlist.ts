@@ -8,7 +8,7 @@ import { clearRanks, insertRanks, MOST_RANKS, RANKS_BYTES, rankAt } from "./rank
 import { metric, search } from "./state";
 
 /** An entry is a total and a slot. */
-export const ENTRY_BYTES: usize = 16;
+const ENTRY_BYTES: usize = 16;
 /** The most entries that may be added between two calls of `absorb`. */
 export const MOST_ADDED = 32;
 /** A key is the leading bits of a total, which order as integers, and then its entry's number. */
@@ -16,6 +16,14 @@ const NUMBER_MASK: u32 = 511;
 const MOST_ENTRIES: usize = 480;
 const HEADER_BYTES: usize = 80;
 export const SHORTLIST_BYTES: usize = HEADER_BYTES + RANKS_BYTES + MOST_ENTRIES * ENTRY_BYTES;
+
+/** Writes an entry, but moves past it only if its bit is set, which spares a branch. */
+// @inline
+export function entered(end: usize, total: f64, slot: i32, bit: i32): usize {
+  store<f64>(end, total);
+  store<i32>(end, slot, 8);
+  return end + <usize>(bit & 1) * ENTRY_BYTES;
+}
 
 /** How many of the smallest keys make a bound, or 0 where none do. */
 export function ranksNeeded(): i32 {

@@ -6,6 +6,7 @@
 //   total(sum, count)      optional: the total, where it is not the sum itself
 //
 // A term with no `total` never decreases, so measuring may stop once it passes the bound.
+import { anyPower, logarithm, timesPlus } from "./logarithm";
 import { metric } from "./state";
 
 // @inline
@@ -44,9 +45,7 @@ function bothPresent(a: v128, b: v128): v128 {
 // @inline
 function power(base: v128, p: f64): v128 {
   const halves = <i32>(p * 2);
-  if (<f64>halves !== p * 2) {
-    return f64x2(f64x2.extract_lane(base, 0) ** p, f64x2.extract_lane(base, 1) ** p);
-  }
+  if (<f64>halves !== p * 2) return anyPower(base, p);
   let result = halves & 1 ? f64x2.sqrt(base) : f64x2.splat(1);
   let square = base;
   for (let whole = halves >> 1; whole; whole >>= 1) {
@@ -57,14 +56,17 @@ function power(base: v128, p: f64): v128 {
 }
 
 /** (a ln(a/m) + b ln(b/m)) / 2 with m = (a + b) / 2. */
-function divergence(a: f64, b: f64): f64 {
-  const sum = a + b;
-  if (a === 0 || b === 0) return (sum * Math.LN2) / 2;
-  const t = (a - b) / sum;
-  if (abs(t) > 0.05) return (a * Math.log((2 * a) / sum) + b * Math.log((2 * b) / sum)) / 2;
+function divergence(a: v128, b: v128): v128 {
+  const sum = f64x2.add(a, b);
+  const logA = logarithm(f64x2.div(f64x2.add(a, a), sum));
+  const logB = logarithm(f64x2.div(f64x2.add(b, b), sum));
+  const direct = f64x2.add(f64x2.mul(a, logA), f64x2.mul(b, logB));
   // The logarithms cancel when a is near b; their series does not.
-  const u = t * t;
-  return (sum / 4) * u * (1 + u * (1 / 6.0 + u * (1 / 15.0 + u * (1 / 28.0 + u * (1 / 45.0 + u / 66.0)))));
+  const t = f64x2.div(f64x2.sub(a, b), sum);
+  const u = f64x2.mul(t, t);
+  const tail = timesPlus(timesPlus(timesPlus(f64x2.splat(1 / 132.0), u, 1 / 90.0), u, 1 / 56.0), u, 1 / 30.0);
+  const series = f64x2.mul(f64x2.mul(sum, u), timesPlus(timesPlus(tail, u, 1 / 12.0), u, 0.5));
+  return f64x2.mul(orZero(v128.bitselect(direct, series, f64x2.gt(u, f64x2.splat(0.0025)))), f64x2.splat(0.5));
 }
 
 @unmanaged
@@ -100,6 +102,13 @@ export class SharedSquares {
 export class Absolute {
   @inline add(sum: v128, a: v128, b: v128, _at: usize): v128 {
     return f64x2.add(sum, gap(a, b));
+  }
+}
+
+@unmanaged
+export class WeightedAbsolute {
+  @inline add(sum: v128, a: v128, b: v128, at: usize): v128 {
+    return f64x2.add(sum, f64x2.mul(weightAt(at), gap(a, b)));
   }
 }
 
@@ -140,8 +149,7 @@ export class BrayCurtis {
 @unmanaged
 export class JensenShannon {
   @inline add(sum: v128, a: v128, b: v128, _at: usize): v128 {
-    const first = divergence(f64x2.extract_lane(a, 0), f64x2.extract_lane(b, 0));
-    return f64x2.add(sum, f64x2(first, divergence(f64x2.extract_lane(a, 1), f64x2.extract_lane(b, 1))));
+    return f64x2.add(sum, divergence(a, b));
   }
 }
 

@@ -5,6 +5,8 @@ const OUTPUT = "src/engine/kernel.generated.ts";
 const FLAGS = [
   ...["-O3", "--noAssert", "--runtime", "stub", "--use", "abort=", "--enable", "simd,threads"],
   ...["--importMemory", "--noExportMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "65536"],
+  // The warning that exported functions take vectors: those are exported only to other files of the kernel.
+  ...["--disableWarning", "112"],
   // Function names, for profiles.
   ...(process.env.NEARKIN_PROFILE ? ["--debug"] : []),
 ];

@@ -37,11 +37,11 @@ const STAGING_BYTES = 2 ** 21;
 const BLOCK_BYTES = 2 ** 16;
 const PAGE_BYTES = 4096;
 const PAGES_PER_BLOCK = 256;
-const LEAST_TOUCHED_PAGES = 4096;
+const LEAST_TOUCHED_PAGES = 1024;
 /** Nanoseconds a column, where it is not that of a subtraction and a multiplication. */
 const SLOW_TERMS: Partial<Record<Term, number>> = {
   [Term.Powers]: 2,
-  [Term.JensenShannon]: 10,
+  [Term.JensenShannon]: 6,
   [Term.Canberra]: 0.8,
   [Term.Gower]: 1,
   [Term.Bits]: 0.6,

@@ -29,7 +29,8 @@ export interface PairJob extends WorkOptions {
   take(patch: Patch): void;
 }
 
-function padded(rows: number): number {
+/** Rounded up to whole panels. */
+export function padded(rows: number): number {
   return Math.ceil(rows / PANEL_ROWS) * PANEL_ROWS;
 }
 

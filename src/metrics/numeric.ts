@@ -21,7 +21,7 @@ export function minkowski(p: number, columns: number, given?: ArrayLike<number>)
       norm: 2,
     });
   }
-  if (p === 1) return createSpace(weights ? Term.Powers : Term.Absolute, columns, { ...shared, norm: 1 });
+  if (p === 1) return createSpace(weights ? Term.WeightedAbsolute : Term.Absolute, columns, { ...shared, norm: 1 });
   if (p > LARGEST_SUMMED_POWER && !weights) {
     return { ...chebyshev(columns), ending: Ending.Remeasure, parameter: p };
   }

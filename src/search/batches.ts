@@ -1,8 +1,9 @@
 // Passes queries through a shard's machine in batches, so that a search needs little memory beside its results.
 import { MOST_ROWS } from "../core/limits.js";
-import { Structure, Task } from "../engine/codes.generated.js";
+import { PANEL_ROWS, Structure, Task } from "../engine/codes.generated.js";
 import type { Side } from "../engine/formula.js";
 import { aligned, type Machine } from "../engine/machine.js";
+import { padded } from "../engine/pairs.js";
 import { runJob, threadsFor } from "../engine/threads.js";
 
 /** What a search is after. A radius search has no limit on k. */
@@ -51,7 +52,7 @@ const LEAST_BATCH_BYTES = 2 ** 22;
 const MOST_BATCH_BYTES = 2 ** 25;
 /** Fewer queries than this share no cache lines, however they are ordered. */
 const LEAST_ORDERED = 64;
-const BLOCK_SIZES: Record<Structure, number> = { [Structure.None]: 16, [Structure.Tree]: 256, [Structure.Filter]: 160 };
+const BLOCK_SIZES: Record<Structure, number> = { [Structure.None]: 32, [Structure.Tree]: 256, [Structure.Filter]: 160 };
 /** Progress is reported between blocks, and a worker that finishes none for long is taken for dead. */
 const MOST_BLOCK_NANOSECONDS = 1e9;
 const LOCATED_PER_BLOCK = 256;
@@ -77,7 +78,8 @@ export function searchBatches(
   const budget = Math.min(Math.max(layout.slots * (8 + rowBytes / 8), LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
   const batch = Math.min(total, Math.max(threads, Math.floor(budget / (1.5 * rowBytes + 24 * capacity + 20))));
   const share = batch / (threads === 1 ? 1 : 3 * threads);
-  const blockSize = Math.ceil(Math.min(BLOCK_SIZES[structure], share, MOST_BLOCK_NANOSECONDS / layout.queryCost));
+  const wanted = Math.ceil(Math.min(BLOCK_SIZES[structure], share, MOST_BLOCK_NANOSECONDS / layout.queryCost));
+  const blockSize = wanted > PANEL_ROWS / 2 ? padded(wanted) : wanted;
 
   const top = machine.top;
   kernel.setGoal(

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cdist, distance, pdist, squareform } from "../../src/metrics/pairwise.js";
 import { naiveDistance } from "../oracle.js";
@@ -142,4 +143,22 @@ test.each([
   ],
 ])("%s is refused", (call, code, message) => {
   expect(call).toThrow(refusal(code, message));
+});
+
+test("any power keeps 13 digits at every magnitude, whichever pair lies beside it", () => {
+  const gap = fc.oneof(
+    fc.constant(0),
+    fc.double({ min: -320, max: 300, noNaN: true }).map((exponent) => 10 ** exponent),
+    fc.double({ min: 0.1, max: 10, noNaN: true }),
+  );
+  const rows = fc.array(fc.tuple(gap, gap), { minLength: 2, maxLength: 4 });
+  const property = fc.property(rows, fc.constantFrom(0.3, 0.99, 1.3, Math.E, 11.1), (rows, p) => {
+    const metric = { name: "minkowski", p };
+    for (const [i, found] of cdist([[0, 0]], rows, metric).data.entries()) {
+      const expected = naiveDistance([0, 0], rows[i], metric);
+      expect(Math.abs(found - expected)).toBeLessThanOrEqual(5e-13 * expected);
+      expect(found).toBe(distance([0, 0], rows[i], metric));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

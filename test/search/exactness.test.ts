@@ -37,14 +37,21 @@ describe("results equal a plain float64 scan", () => {
       shape,
       seed,
       metric,
-      fc.integer({ min: 1, max: 19 }),
+      fc.integer({ min: 1, max: 40 }),
       fc.constantFrom(1, 2, 3, 31, 32, 33, 65),
       fc.nat(),
       (name, seed, metric, count, columns, pick) => {
         fc.pre(!isRescued(name, metric));
-        const all = table(name, count + 3, columns, seed);
+        const all = table(name, count + 14, columns, seed);
         const rows = all.slice(0, count);
-        expectExact(new NeighborIndex(rows, { metric }), rows, all.slice(-4), metric, 1 + (pick % count));
+        expectExact(
+          new NeighborIndex(rows, { metric }),
+          rows,
+          all.slice(-1 - (pick % 15)),
+          metric,
+          1 + (pick % count),
+          15,
+        );
       },
     );
     fc.assert(property, { seed: 1, numRuns: 300 });
