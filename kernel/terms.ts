@@ -83,17 +83,19 @@ export class WeightedSquares {
   }
 }
 
-/** Squares over the columns that both rows have, scaled up to all columns. */
+/** Squares over the columns that both rows have, scaled up to all columns. Those are counted in integers. */
 @unmanaged
 export class SharedSquares {
   @inline add(sum: v128, a: v128, b: v128, _at: usize): v128 {
-    return f64x2.add(sum, orZero(squaredGap(a, b)));
+    return f64x2.add(sum, f64x2.pmax(f64x2.splat(0), squaredGap(a, b)));
   }
   @inline count(sum: v128, a: v128, b: v128, _at: usize): v128 {
-    return f64x2.add(sum, ones(bothPresent(a, b)));
+    const difference = f64x2.sub(a, b);
+    return i32x4.sub(sum, f64x2.eq(difference, difference));
   }
   @inline total(sum: v128, count: v128): v128 {
-    const scaled = f64x2.mul(f64x2.div(sum, count), f64x2.splat(<f64>metric.givenColumns));
+    const shared = f64x2.convert_low_i32x4_s(i32x4.shuffle(count, count, 0, 2, 0, 2));
+    const scaled = f64x2.mul(f64x2.div(sum, shared), f64x2.splat(<f64>metric.givenColumns));
     return f64x2.pmin(f64x2.splat(Infinity), scaled);
   }
 }

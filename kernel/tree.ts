@@ -93,20 +93,23 @@ function chooseSplit<V>(node: Node): void {
       squares += offset * offset;
     }
     const scale = isFloat<V>() ? floatAt(metric.scales, axis) : 1;
-    const spread = (squares - (sum * sum) / <f64>present) * scale * scale;
+    let spread = (squares - (sum * sum) / <f64>present) * scale * scale;
+    // A search must enter the gaps' side of every split that sets them apart, so an axis with none is preferred.
+    if (isFloat<V>() && spread > widest && hasGap(node, axis)) spread /= 4;
     if (spread <= widest) continue;
     widest = spread;
     node.axis = axis;
     node.split = origin + sum / <f64>present;
   }
   // A box bounds nothing on an axis with a gap, so the gaps are split off first.
-  if (isFloat<V>() && metric.preparation === Preparation.Gaps && hasGap(node)) node.split = Infinity;
+  if (isFloat<V>() && hasGap(node, node.axis)) node.split = Infinity;
   else if (samples === 64) evenOut<V>(node, first, step, samples);
 }
 
-function hasGap(node: Node): bool {
+function hasGap(node: Node, axis: i32): bool {
+  if (metric.preparation !== Preparation.Gaps) return false;
   for (let item = node.start; item < node.end; item++) {
-    const value = valueAt<f64>(itemAt(item), node.axis);
+    const value = valueAt<f64>(itemAt(item), axis);
     if (Number.isNaN(value)) return true;
   }
   return false;
