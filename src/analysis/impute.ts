@@ -71,7 +71,8 @@ export function findFills(table: Table, options: ImputeOptions): Omit<Imputation
   const places = gapPlaces(values);
   const fills: Fills = new Map();
   if (places.length > 0) {
-    const found = new GapFiller(values, features, { k, scale, voteOnNumbers: false }).fill(values, workOf(options));
+    const settings = { k, scale, voteOnNumbers: false, wholeCategories: true };
+    const found = new GapFiller(values, features, settings).fill(values, workOf(options));
     const cells = features.map(() => new Map<number, number>());
     places.forEach((at, i) => {
       cells[at % features.length].set(rows[Math.floor(at / features.length)], found[i]);

@@ -151,6 +151,7 @@ export function fillSettings({ metric, scale }: Pick<Plan, "metric" | "scale">):
     k: FILL_NEIGHBORS,
     scale: columnwise && family !== "self-scaling" ? scale : "standard",
     voteOnNumbers: family === "binary" || family === "categorical",
+    wholeCategories: true,
   };
 }
 

@@ -3,10 +3,9 @@
  * compared on the columns that both have, scaled up to the full width, as by scikit-learn's KNNImputer. Rows tied at
  * the k-th place share it.
  *
- * Many rows with one pattern of gaps get indexes of their own, on the columns that they have; the other rows share one.
- * A tree copes with gaps among the training rows, but a wide table needs the filter, which does not. There, each common
- * pattern of training rows is indexed apart, since between two patterns the distance is the Euclidean one on a fixed
- * set of columns, times a constant.
+ * A tree copes with gaps among the training rows, but a wide table needs the filter, which does not. There, if most
+ * training rows have one of a few patterns of gaps, each of those is indexed apart, since between two patterns the
+ * distance is the Euclidean one on a fixed set of columns, times a constant.
  */
 import { type Float64Matrix, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
@@ -16,7 +15,8 @@ import { distinctRows } from "../search/distinct.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
 import { Donors, type Supply } from "./donors.js";
-import { type GapPattern, gapPatterns, gapPlaces, gappyRows, rowsOf } from "./gaps.js";
+import { countRows, type GapPattern, gapPatterns, gapPlaces, gappyRows, rowsOf } from "./gaps.js";
+import { MANY_RECEIVERS, type Need, planNeeds } from "./needs.js";
 import { fitSpace, keepRows, type Space } from "./space.js";
 import { Tally } from "./tally.js";
 import type { Feature } from "./types.js";
@@ -25,14 +25,12 @@ export const FILL_NEIGHBORS = 5;
 
 /** Up to this width one tree is quicker than an index for each pair of patterns. */
 const MOST_TREE_FEATURES = 20;
-/** Fewer rows of one pattern than these do not repay an index: as training rows, and as rows to fill. */
+/** Fewer training rows of one pattern than these do not repay an index. */
 const MANY_DONORS = 1000;
-const MANY_RECEIVERS = 64;
-/** Nor, where the shared index is a tree, does less than one row to fill for this many training rows. */
-const DONORS_A_RECEIVER = 10;
 const MOST_COMMON_PATTERNS = 64;
 /** A search for several gaps fetches this many times k rows, so that it usually finds k for each of them at once. */
-const DEPTH = { narrow: 2, wide: 4 };
+const DEPTH = 3;
+const MOST_DEPTH = DEPTH ** 4;
 /** Any number of rows may tie, so a block starts small, and grows while its lists stay within this. */
 const ENTRIES_A_BLOCK = 2 ** 21;
 const FIRST_BLOCK_ROWS = 64;
@@ -44,6 +42,8 @@ export interface FillSettings {
   scale: ColumnwiseMethod | "none";
   /** Numbers too take the commonest value, as categories do. */
   voteOnNumbers: boolean;
+  /** A category is one of the columns that two rows share. Otherwise each of its values is. */
+  wholeCategories?: boolean;
 }
 
 export function isVoted({ kind }: Feature, { voteOnNumbers }: FillSettings): boolean {
@@ -55,14 +55,6 @@ interface Found {
   donors: Donors;
   lists: NeighborLists;
   query: number;
-}
-
-/** Some rows to fill. All lack the `absent` features, and if they are `alike` they have every other. */
-interface Need {
-  rows: Int32Array;
-  absent: number[];
-  alike: boolean;
-  wanted: number[];
 }
 
 /** Distinct rows with gaps, which are filled in place. */
@@ -97,11 +89,12 @@ export class GapFiller {
     this.nearest = new Float64Array(this.k);
     this.space = whole?.space ?? fitSpace(values, features, "nan_euclidean", settings.scale);
     this.overall = whole?.overall ?? [];
+    const wholeCategories = !!settings.wholeCategories && features.some(({ labels }) => labels);
     const voted = features.map((feature) => isVoted(feature, settings));
-    this.supply = { values, points: this.space.place(values), voted };
+    this.supply = { values, points: this.space.place(values), space: this.space, voted, wholeCategories };
     this.patterns = gapPatterns(values);
     const common = this.patterns.slice(0, MOST_COMMON_PATTERNS).filter(({ rows }) => rows.length >= MANY_DONORS);
-    this.common = features.length > MOST_TREE_FEATURES ? common.length : 0;
+    this.common = features.length > MOST_TREE_FEATURES && 2 * countRows(common) > values.rows ? common.length : 0;
   }
 
   /** A value for each gap, in the order in which they come. The training rows that had a say are marked in `used`. */
@@ -109,38 +102,36 @@ export class GapFiller {
     const gappy = takeRows(given, gappyRows(given));
     const { first, groupOf } = distinctRows(gappy);
     const distinct = keepRows(gappy, first);
+    const { columns } = distinct;
     const values = { ...distinct, data: distinct.data.slice() };
+    const compared = this.supply.wholeCategories ? withoutUnseen(distinct, this.space.features) : distinct;
+    const needs = planNeeds(compared, this.supply.values.rows, this.common > 0);
+    const total = countRows(needs);
     let done = 0;
     const onRowsDone = (rows: number): void => {
       done += rows;
-      onProgress?.(done, values.rows);
+      onProgress?.(done, total);
     };
-    const receivers = { values, points: this.space.place(distinct), threads, used, onRowsDone };
-    const { rows: donors, columns } = this.supply.values;
-    const many = Math.max(MANY_RECEIVERS, this.common > 0 ? 0 : donors / DONORS_A_RECEIVER);
-    const patterns = gapPatterns(distinct);
-    const frequent = patterns.filter(({ rows }) => rows.length >= many);
-    for (const { gaps, rows } of frequent) this.meet({ rows, absent: gaps, alike: true, wanted: gaps }, receivers);
-    const rows = rowsOf(patterns.slice(frequent.length));
-    if (rows.length > 0) this.meet({ rows, absent: [], alike: false, wanted: [...sequence(columns)] }, receivers);
-    return Float64Array.from(gapPlaces(gappy), (at) => {
+    const receivers = { values, points: this.space.place(compared), threads, used, onRowsDone };
+    for (const need of needs) this.meet(need, receivers);
+    return new Float64Array(gapPlaces(gappy)).map((at) => {
       return values.data[groupOf[Math.floor(at / columns)] * columns + (at % columns)];
     });
   }
 
-  private meet(need: Need, { values, points, threads, used, onRowsDone }: Receivers): void {
+  private meet(need: Need, receivers: Receivers, depth = DEPTH): void {
+    const { values, points, threads, used, onRowsDone } = receivers;
     const { rows, wanted } = need;
     const { data, columns } = values;
     const sources = this.sourcesFor(need, threads);
-    const depth = columns > MOST_TREE_FEATURES ? DEPTH.wide : DEPTH.narrow;
     const unsettled = wanted.map((): number[] => []);
     for (let start = 0, size = FIRST_BLOCK_ROWS; start < rows.length; ) {
       const block = rows.subarray(start, start + size);
       const found = sources.map(({ donors, isMixed }): Found => {
-        const k = isMixed && wanted.length > 1 ? depth * this.k : this.k;
+        const k = isMixed ? depth * this.k : this.k;
         return { donors, lists: donors.search(points, block, k, threads), query: 0 };
       });
-      const mixed = wanted.length > 1 && sources.at(-1)?.isMixed ? found.at(-1) : undefined;
+      const mixed = sources.at(-1)?.isMixed ? found.at(-1) : undefined;
       for (let query = 0; query < block.length; query++) {
         for (const each of found) each.query = query;
         for (let i = 0; i < wanted.length; i++) {
@@ -157,32 +148,35 @@ export class GapFiller {
       onRowsDone?.(block.length);
     }
     if (used) for (const { donors } of sources) donors.markGiven(used);
-    // Too few of the rows found had the feature, so look again among those that do.
+    // Too few of the rows found had the feature, so look farther, or else among those that have it.
+    const unreported = { ...receivers, onRowsDone: undefined };
     wanted.forEach((feature, i) => {
       if (unsettled[i].length === 0) return;
-      const absent = need.alike ? need.absent : [feature];
-      this.meet(
-        { ...need, rows: Int32Array.from(unsettled[i]), absent, wanted: [feature] },
-        { values, points, threads, used },
-      );
+      const again = { ...need, rows: Int32Array.from(unsettled[i]) };
+      if (again.rows.length < MANY_RECEIVERS && depth < MOST_DEPTH) this.meet(again, unreported, DEPTH * depth);
+      else this.meet({ ...again, absent: need.alike ? need.absent : [feature], wanted: [feature] }, unreported);
     });
   }
 
-  /** Indexes of the training rows that have something to give and something to compare. One of mixed patterns is last. */
+  /**
+   * Indexes of the training rows that have something to give and something to compare. The last may be mixed: its rows
+   * differ in which of the wanted features they have.
+   */
   private sourcesFor({ absent, alike, wanted }: Need, threads?: number): { donors: Donors; isMixed: boolean }[] {
     const { featureOf } = this.space;
     const apart = alike ? this.common : 0;
-    const source = (name: string, patterns: GapPattern[], lacking: number[], isMixed: boolean) => {
+    const source = (name: string, patterns: GapPattern[], lacking: number[]) => {
       const giving = patterns.filter(({ gaps }) => wanted.some((feature) => !gaps.includes(feature)));
       const compared = sequence(featureOf.length).filter((column) => !lacking.includes(featureOf[column]));
       if (giving.length === 0 || compared.length === 0) return [];
       const make = (): Donors => new Donors(this.supply, rowsOf(giving), compared, alike, threads);
+      const isMixed = giving.length > 1 && giving.some(({ gaps }) => gaps.some((gap) => wanted.includes(gap)));
       return { donors: this.keep(`${name} without ${absent}, ${alike}`, make), isMixed };
     };
     return this.patterns
       .slice(0, apart)
-      .flatMap((pattern, i) => source(`${i}`, [pattern], [...absent, ...pattern.gaps], false))
-      .concat(source(`having ${wanted}`, this.patterns.slice(apart), absent, true));
+      .flatMap((pattern, i) => source(`${i}`, [pattern], [...absent, ...pattern.gaps]))
+      .concat(source(`having ${wanted}`, this.patterns.slice(apart), absent));
   }
 
   private keep(key: string, make: () => Donors): Donors {
@@ -243,5 +237,13 @@ export class GapFiller {
 /** Whether the list holds every one of its donors up to that distance. */
 function reaches({ donors, lists, query }: Found, distance: number): boolean {
   const end = lists.offsets[query + 1];
-  return end - lists.offsets[query] === donors.index.rows || distance <= lists.distances[end - 1];
+  return end - lists.offsets[query] === donors.index.rows || distance <= lists.distances[end - 1] * donors.factor;
+}
+
+/** A category that no training row has says nothing of which is nearer, so it is compared as a gap is. */
+function withoutUnseen(values: Float64Matrix, features: readonly Feature[]): Float64Matrix {
+  const data = values.data.map((value, at) =>
+    value === features[at % values.columns].labels?.length ? Number.NaN : value,
+  );
+  return { ...values, data };
 }

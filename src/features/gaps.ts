@@ -32,9 +32,13 @@ export function gappyRows(matrix: Matrix): Int32Array {
   return rows.filter((row, i) => i === 0 || row !== rows[i - 1]);
 }
 
+export function countRows(groups: readonly { rows: Int32Array }[]): number {
+  return groups.reduce((sum, { rows }) => sum + rows.length, 0);
+}
+
 /** The rows of all these patterns, ascending. */
 export function rowsOf(patterns: readonly GapPattern[]): Int32Array {
-  const all = new Int32Array(patterns.reduce((sum, { rows }) => sum + rows.length, 0));
+  const all = new Int32Array(countRows(patterns));
   const isListed = new Uint8Array(patterns.reduce((end, { rows }) => Math.max(end, rows[rows.length - 1] + 1), 0));
   for (const { rows } of patterns) for (let i = 0; i < rows.length; i++) isListed[rows[i]] = 1;
   for (let row = 0, at = 0; row < isListed.length; row++) if (isListed[row]) all[at++] = row;

@@ -1,4 +1,5 @@
 import type { Matrix } from "../core/matrix.js";
+import { sequence } from "../core/random.js";
 import { distinctRows } from "../search/distinct.js";
 
 /** Identical rows, gathered. Group g holds the rows `members[starts[g]]` up to `members[starts[g + 1]]`, ascending. */
@@ -12,6 +13,7 @@ export interface Groups {
 
 export function groupRows(matrix: Matrix): Groups {
   const { first, groupOf } = distinctRows(matrix);
+  if (first.length === matrix.rows) return { first, groupOf, starts: sequence(first.length + 1), members: first };
   const starts = new Int32Array(first.length + 1);
   for (let row = 0; row < groupOf.length; row++) starts[groupOf[row] + 1]++;
   for (let group = 0; group < first.length; group++) starts[group + 1] += starts[group];

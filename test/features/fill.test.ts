@@ -5,15 +5,15 @@ import { seededRandom } from "../../src/core/random.js";
 import { GapFiller } from "../../src/features/fill.js";
 import { expectClose } from "../fixtures/reference.js";
 
-/** Sorts every row for every gap. */
-function naiveFills(donors, rows, k) {
+/** Sorts every row for every gap. `square` gives NaN for a column that is not shared. */
+function naiveFills(donors, rows, k, square = (a, b, _column) => (a - b) ** 2) {
   return rows.flatMap((row) =>
     row.flatMap((value, column) => {
       if (!Number.isNaN(value)) return [];
       const having = donors.filter((donor) => !Number.isNaN(donor[column]));
       const ranked = having
         .map((donor) => {
-          const squares = row.map((x, j) => (x - donor[j]) ** 2).filter((square) => !Number.isNaN(square));
+          const squares = row.map((x, j) => square(x, donor[j], j)).filter((each) => !Number.isNaN(each));
           return { value: donor[column], distance: squares.reduce((a, b) => a + b, 0) / squares.length };
         })
         .filter(({ distance }) => !Number.isNaN(distance))
@@ -70,7 +70,34 @@ test.each([2, 1e6])(
   (levels) => {
     const shares = (first) => [...first, ...Array(19).fill(0.002)];
     const donors = gappyRows(3200, shares([0.45, 0.1]), levels, 3);
-    const rows = gappyRows(130, shares([0.8, 0.8]), levels, 4);
+    const rows = gappyRows(330, shares([0.97, 0.97]), levels, 4);
     expectClose(fills(donors, rows, 3), naiveFills(donors, rows, 3));
   },
 );
+
+test.each([
+  ["each feature gets an index", 2600, Array(4).fill(0.2), 1500],
+  ["one pattern gets an index", 1500, [0.9, 0.9, 0.05, 0.05], 500],
+  ["few of the nearest rows have the feature", 1200, [0.97, 0.7, ...Array(8).fill(0.1)], 330],
+])("the fills are the same where %s", (_, count, shares, receivers) => {
+  const donors = gappyRows(count, shares, 1000, 5);
+  const rows = gappyRows(receivers, shares, 1000, 6);
+  expectClose(fills(donors, rows, 2), naiveFills(donors, rows, 2));
+});
+
+test.each([
+  ["narrow", 300, [0.3, 0.3, 0.3, 0.3], [0.3, 0.3, 0.3, 0.3], 200],
+  ["wide", 2600, [0.5, 0.05, 0.05, ...Array(19).fill(0)], [0, 1, 0.02, ...Array(19).fill(0)], 330],
+])("in a %s table a category is one shared column, and one that is new is none", (_, count, lacks, gaps, receivers) => {
+  const labels = [..."abcdef"];
+  const features = lacks.map((_, i) =>
+    i ? { name: `c${i}`, kind: "number" } : { name: "c", kind: "category", labels },
+  );
+  const shaped = (rows, codes) => rows.map(([code, ...rest]) => [code % codes, ...rest.map((value) => value / 500)]);
+  const donors = shaped(gappyRows(count, lacks, 1000, 7), 6);
+  const rows = shaped(gappyRows(receivers, gaps, 1000, 8), 7).filter(([code]) => code >= 0);
+  const [from, into] = [donors, rows].map((each) => toMatrix(each, "rows", { gaps: true }));
+  const filler = new GapFiller(from, features, { k: 3, scale: "none", voteOnNumbers: false, wholeCategories: true });
+  const square = (a, b, column) => (column ? (a - b) ** 2 : a === 6 ? NaN : 2 * Math.sign(Math.abs(a - b)));
+  expectClose(filler.fill(into), naiveFills(donors, rows, 3, square));
+});
