@@ -1,6 +1,7 @@
 import { EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
 import { type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
-import { tabulate } from "./algebra.js";
+import { orthonormalised, project } from "../engine/products.js";
+import { reciprocals, rescaled, tabulate, transpose } from "./algebra.js";
 
 export interface Eigen {
   /** Descending. */
@@ -9,25 +10,50 @@ export interface Eigen {
   vectors: Float64Matrix;
 }
 
-export function symmetricEigen(matrix: Matrix): Eigen {
-  const last = matrix.rows - 1;
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(listRows(matrix), {
-    assumeSymmetric: true,
-  });
+/** matrix = leftᵀ · diag(values) · right, with one singular vector a row. */
+interface Singular {
+  left: Float64Matrix;
+  values: Float64Array;
+  right: Float64Matrix;
+}
+
+/** The largest cosine between two singular vectors that passes for a right angle. */
+const MOST_SKEW = 1e-10;
+
+/** Small eigenvalues keep their digits best when the entries fall in size from the top left. */
+export function symmetricEigen({ data, rows, columns }: Matrix): Eigen {
+  const last = rows - 1;
+  // ml-matrix starts from the bottom right.
+  const reversed = listRows({ data: data.toReversed(), rows, columns });
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(reversed, { assumeSymmetric: true });
   return {
     values: Float64Array.from(realEigenvalues).reverse(),
-    vectors: tabulate(matrix.rows, matrix.rows, (k, j) => eigenvectorMatrix.get(j, last - k)),
+    vectors: tabulate(rows, rows, (k, j) => eigenvectorMatrix.get(last - j, last - k)),
   };
 }
 
-/** matrix = leftᵀ · diag(values) · right, with one singular vector a row. It needs at least as many rows as columns. */
-export function singularVectors(matrix: Matrix): { left: Float64Matrix; values: number[]; right: Float64Matrix } {
+/** By way of M Mᵀ, which is quick for a matrix M with no more rows than columns, but squares its range of sizes. */
+export function singularBySquaring(matrix: Matrix): Singular {
+  const { values: squares, vectors: left } = symmetricEigen(project(matrix, matrix));
+  const values = squares.map((square) => Math.sqrt(Math.max(square, 0)));
+  return { left, values, right: rescaled(project(left, transpose(matrix)), reciprocals(values)) };
+}
+
+/** For independent rows. It is most accurate when the entries fall in size from the top left. */
+export function singularVectors(matrix: Matrix): Singular {
   const { rows, columns } = matrix;
-  const { leftSingularVectors, diagonal, rightSingularVectors } = new SingularValueDecomposition(listRows(matrix));
+  const quick = singularBySquaring(matrix);
+  // Whatever the squaring lost shows as vectors that are not at right angles.
+  const cosines = project(quick.right, quick.right).data;
+  if (cosines.every((cosine, at) => Math.abs(cosine - Number(at % (rows + 1) === 0)) <= MOST_SKEW)) {
+    return { ...quick, right: orthonormalised(quick.right) };
+  }
+  const turned = new SingularValueDecomposition(listRows(transpose(matrix)));
+  const { leftSingularVectors, diagonal, rightSingularVectors } = turned;
   return {
-    left: tabulate(columns, rows, (k, j) => leftSingularVectors.get(j, k)),
-    values: diagonal,
-    right: tabulate(columns, columns, (k, j) => rightSingularVectors.get(j, k)),
+    left: tabulate(rows, rows, (k, j) => rightSingularVectors.get(j, k)),
+    values: Float64Array.from(diagonal),
+    right: tabulate(rows, columns, (k, j) => leftSingularVectors.get(j, k)),
   };
 }
 
