@@ -60,6 +60,15 @@ export enum Task {
   Grow,
   Locate,
   Search,
+  Columns,
+}
+
+/** What a pass over the columns does with the shifted rows, beside summing them. */
+export enum ColumnStep {
+  None,
+  CrossProducts,
+  Multiply,
+  Divide,
 }
 
 /** Below this address lie the kernel's constant tables. */

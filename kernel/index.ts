@@ -1,5 +1,6 @@
 // What the host calls. The `set` functions fill the records of state.ts; `runTask` does a block of work on any thread.
 import { SKETCH_BLOCK, Structure, Task } from "./codes";
+import { columnsBlock } from "./columns";
 import { normWithin, totalWithin } from "./endings";
 import { pairsBlock } from "./pairs";
 import { packPanels } from "./panels";
@@ -13,9 +14,8 @@ import { packTiles } from "./tiles";
 import { fillTopBoxes, growBlock, Node, poolAt } from "./tree";
 
 export { orthonormalise } from "./axes";
-export { centerColumns } from "./columns";
+export { setColumnPass } from "./columns";
 export { packPanels } from "./panels";
-export { addCrossProducts, multiplyRows } from "./products";
 export { orderQueries, searchScratchBytes } from "./search";
 export { sketchScratchBytes } from "./sketch";
 export { rowsMeasuredInTrees } from "./tree-search";
@@ -27,6 +27,7 @@ export function runTask(task: Task, block: i32, thread: i32): void {
   else if (task === Task.Prepare) prepareBlock(block);
   else if (task === Task.Touch) touchBlock(block);
   else if (task === Task.Pairs) pairsBlock(block);
+  else if (task === Task.Columns) columnsBlock(block);
   else if (task === Task.SketchRows) {
     for (let first = block * batch.blockSize; first < blockEnd(block); first += SKETCH_BLOCK) {
       sketchRows(batch.source, first, min(SKETCH_BLOCK, blockEnd(block) - first), false, scratch);

@@ -66,14 +66,22 @@ export function addCrossProducts(rows: usize, count: i32, stride: usize, product
   }
 }
 
-/** target = rows · square, where `square` and `rows` have rows of `stride` bytes and the target's have no padding. */
-export function multiplyRows(rows: usize, count: i32, columns: i32, stride: usize, square: usize, target: usize): void {
-  const rowBytes = (<usize>columns) << 3;
+/** target = rows · factor. The factor's rows are the target's `rowBytes` padded to 32; the target's have no padding. */
+export function multiplyRows(
+  rows: usize,
+  count: i32,
+  columns: i32,
+  stride: usize,
+  factor: usize,
+  target: usize,
+  rowBytes: usize,
+): void {
+  const step = (rowBytes + 31) & ~31;
   for (let row: usize = 0; row < <usize>count; row += 4) {
     // From the right, so that the padding that spills into the next row is then overwritten.
-    for (let j = stride; j > 0; ) {
+    for (let j = step; j > 0; ) {
       j -= 32;
-      tile(rows + row * stride, stride, 8, square + j, stride, columns, target + row * rowBytes + j, rowBytes, false);
+      tile(rows + row * stride, stride, 8, factor + j, step, columns, target + row * rowBytes + j, rowBytes, false);
     }
   }
 }

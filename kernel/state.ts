@@ -129,6 +129,18 @@ export class Pairs {
   diagonal: i32;
 }
 
+/** See columns.ts. */
+@unmanaged
+export class ColumnPass {
+  step: i32;
+  columns: i32;
+  /** Columns of a row that the step makes. */
+  outputs: i32;
+  pieceRows: i32;
+  /** What the step multiplies or divides by. */
+  operand: usize;
+}
+
 export const metric = changetype<Metric>(STATE_START);
 export const indexed = changetype<Indexed>(STATE_START + 64);
 export const tree = changetype<Tree>(STATE_START + 88);
@@ -136,6 +148,7 @@ export const sketch = changetype<Sketch>(STATE_START + 128);
 export const batch = changetype<Batch>(STATE_START + 192);
 export const search = changetype<Search>(STATE_START + 256);
 export const pairs = changetype<Pairs>(STATE_START + 320);
+export const columnPass = changetype<ColumnPass>(STATE_START + 352);
 
 // @inline
 export function levelAt(depth: i32): Level {

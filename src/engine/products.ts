@@ -1,8 +1,12 @@
 import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
 import { withMachine } from "./arena.js";
 import { Term } from "./codes.generated.js";
+import { type Mapping, ONE_THREAD, projectNarrow } from "./columns.js";
 import { plainFormula, type Side } from "./formula.js";
-import { measurePairs, type Patch, placePatch } from "./pairs.js";
+import { measurePairs, placePatch } from "./pairs.js";
+
+/** Up to this many columns and axes, moving rows about costs more than multiplying them. */
+const NARROW = 64;
 
 function rowsOf({ data, rows, columns }: Matrix, center?: ArrayLike<number>): Side {
   const load: Side["load"] = ({ floats }, start, end, target) => {
@@ -14,29 +18,37 @@ function rowsOf({ data, rows, columns }: Matrix, center?: ArrayLike<number>): Si
   return { rows, load };
 }
 
-interface Projection {
+interface Projection extends Mapping {
   center?: ArrayLike<number>;
   offset?: ArrayLike<number>;
-  /** The default is 1, since scalers and metrics have no say in threads. */
-  threads?: number;
 }
 
-/** (matrix − center) · axesᵀ + offset, where each row of `axes` is one axis. */
-export function project(matrix: Matrix, axes: Matrix, { center, offset, threads = 1 }: Projection = {}): Float64Matrix {
+/** (matrix − center) · axesᵀ + offset, where each row of `axes` is one axis. One thread, unless `threads` is named. */
+export function project(matrix: Matrix, axes: Matrix, projection: Projection = {}): Float64Matrix {
+  const { center, offset, ...mapping } = { ...ONE_THREAD, ...projection };
+  if (matrix.columns === 0) return createMatrix(matrix.rows, axes.rows);
+  const isNarrow = Math.max(matrix.columns, axes.rows) <= NARROW;
+  const result = (isNarrow ? projectNarrow : projectWide)(matrix, axes, center, mapping);
+  const { data, columns } = result;
+  for (let at = 0; offset && at < data.length; ) for (let axis = 0; axis < columns; axis++) data[at++] += offset[axis];
+  return result;
+}
+
+function projectWide(
+  matrix: Matrix,
+  axes: Matrix,
+  center: Projection["center"],
+  { threads, check }: Mapping,
+): Float64Matrix {
+  check?.();
   const result = createMatrix(matrix.rows, axes.rows);
-  const { data } = result;
-  if (matrix.columns > 0) {
-    const take = (patch: Patch): void => placePatch(patch, data, axes.rows);
-    measurePairs({
-      formula: plainFormula(Term.Products, matrix.columns),
-      near: rowsOf(matrix, center),
-      far: rowsOf(axes),
-      take,
-      threads,
-    });
-  }
-  for (let at = 0; offset && at < data.length; )
-    for (let axis = 0; axis < axes.rows; axis++) data[at++] += offset[axis];
+  measurePairs({
+    formula: plainFormula(Term.Products, matrix.columns),
+    near: rowsOf(matrix, center),
+    far: rowsOf(axes),
+    take: (patch) => placePatch(patch, result.data, axes.rows),
+    threads,
+  });
   return result;
 }
 

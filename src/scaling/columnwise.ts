@@ -1,6 +1,7 @@
 import quickselect from "quickselect";
 import { NearkinError } from "../core/errors.js";
 import { createMatrix, type Float64Matrix, type Matrix, type Rows, toMatrix } from "../core/matrix.js";
+import { divideColumns, type Mapping, ONE_THREAD } from "../engine/columns.js";
 import { isConstant, type Moments, type Ranges } from "./moments.js";
 
 export const COLUMNWISE_METHODS = ["standard", "minmax", "robust"] as const;
@@ -39,23 +40,24 @@ function quartileScaling({ data, rows, columns }: Matrix): ColumnScaling {
     let count = 0;
     for (let at = column; at < data.length; at += columns) if (!Number.isNaN(data[at])) buffer[count++] = data[at];
     if (count === 0) continue;
-    const values = buffer.subarray(0, count);
-    center[column] = quantile(values, 0.5);
-    lower[column] = quantile(values, 0.25);
-    upper[column] = quantile(values, 0.75);
+    const middle = count >> 1;
+    center[column] = quantile(buffer, count, 0.5, 0, count - 1);
+    // That has put each half on its own side.
+    lower[column] = quantile(buffer, count, 0.25, 0, middle);
+    upper[column] = quantile(buffer, count, 0.75, count - 1 - middle, count - 1);
   }
   return { center, scale: rangeScaling({ minima: lower, maxima: upper }).scale };
 }
 
-/** Interpolates between the two nearest ranks, as NumPy does. Reorders the values. */
-function quantile(values: Float64Array, fraction: number): number {
-  const position = fraction * (values.length - 1);
+/** Interpolates between the two nearest ranks, as NumPy does. Both lie from `first` to `last`, which it reorders. */
+function quantile(values: Float64Array, count: number, fraction: number, first: number, last: number): number {
+  const position = fraction * (count - 1);
   const rank = Math.floor(position);
-  quickselect(values as unknown as number[], rank);
+  const list = values as unknown as number[];
+  quickselect(list, rank, first, last);
   if (rank === position) return values[rank];
-  let next = values[rank + 1];
-  for (let i = rank + 2; i < values.length; i++) if (values[i] < next) next = values[i];
-  return values[rank] + (position - rank) * (next - values[rank]);
+  quickselect(list, rank + 1, rank + 1, last);
+  return values[rank] + (position - rank) * (values[rank + 1] - values[rank]);
 }
 
 export function checkRanges({ minima, maxima }: Ranges, line = "Column"): void {
@@ -70,23 +72,17 @@ export function checkRanges({ minima, maxima }: Ranges, line = "Column"): void {
 
 /** NaN stays NaN. `target` may be the matrix itself. */
 export function scaleColumns(
-  { data, rows, columns }: Matrix,
+  matrix: Matrix,
   { center, scale }: ColumnScaling,
-  target: Float64Matrix = createMatrix(rows, columns),
+  mapping: Mapping = ONE_THREAD,
+  target?: Float64Matrix,
 ): Float64Matrix {
-  const scaled = target.data;
-  for (let at = 0; at < data.length; ) {
-    for (let column = 0; column < columns; column++, at++) scaled[at] = (data[at] - center[column]) / scale[column];
-  }
-  return target;
+  return divideColumns(matrix, { centers: center }, scale, mapping, target);
 }
 
-export function unscaleColumns({ data, rows, columns }: Matrix, { center, scale }: ColumnScaling): Float64Matrix {
-  const restored = new Float64Array(data.length);
-  for (let at = 0; at < data.length; ) {
-    for (let column = 0; column < columns; column++, at++) restored[at] = data[at] * scale[column] + center[column];
-  }
-  return { data: restored, rows, columns };
+export function unscaleColumns(matrix: Matrix, { center, scale }: ColumnScaling, mapping: Mapping): Float64Matrix {
+  const shift = { factors: scale, centers: center.map((value) => -value) };
+  return divideColumns(matrix, shift, new Float64Array(matrix.columns).fill(1), mapping);
 }
 
 /** Stretches each row on its own to run from 0 to 1, as for images of differing exposure. A flat row becomes 0. */

@@ -1,14 +1,16 @@
 import { NearkinError } from "../core/errors.js";
-import { type Float64Matrix, type Matrix, type Rows, toMatrix } from "../core/matrix.js";
+import { checkValues, type Float64Matrix, type Rows, toUncheckedMatrix } from "../core/matrix.js";
+import { checkOptions } from "../core/options.js";
 import { counted } from "../core/words.js";
+import { allFinite, type Threads } from "../engine/columns.js";
 import { mapEntries } from "./algebra.js";
-import { jointMoments } from "./moments.js";
+import { type JointMoments, jointMoments } from "./moments.js";
 
 const MOST_COLUMNS = 10_000;
 
 /** The covariance of each pair of columns, divided by n − 1. */
-export function covariance(rows: Rows): Float64Matrix {
-  const { variances, deviations, correlations } = jointMoments(toSample(rows, "covariance"));
+export function covariance(rows: Rows, options: Threads = {}): Float64Matrix {
+  const { variances, deviations, correlations } = momentsOfSample(rows, options, "covariance");
   const column = variances.indexOf(Number.POSITIVE_INFINITY);
   if (column >= 0) {
     throw new NearkinError(
@@ -20,13 +22,14 @@ export function covariance(rows: Rows): Float64Matrix {
 }
 
 /** Pearson's r for each pair of columns. A constant column has 0 with every other, and 1 with itself. */
-export function correlation(rows: Rows): Float64Matrix {
-  const { correlations } = jointMoments(toSample(rows, "correlation"));
+export function correlation(rows: Rows, options: Threads = {}): Float64Matrix {
+  const { correlations } = momentsOfSample(rows, options, "correlation");
   return mapEntries(correlations, (r, i, j) => (i === j ? 1 : Math.max(-1, Math.min(1, r))));
 }
 
-function toSample(rows: Rows, call: string): Matrix {
-  const matrix = toMatrix(rows, "the rows");
+function momentsOfSample(rows: Rows, options: Threads, call: string): JointMoments {
+  checkOptions(options, ["threads"], call);
+  const matrix = toUncheckedMatrix(rows, "the rows");
   if (matrix.rows < 2) {
     throw new NearkinError("BAD_SHAPE", `${call} needs at least 2 rows, but got 1. Give one row for each observation.`);
   }
@@ -36,5 +39,7 @@ function toSample(rows: Rows, call: string): Matrix {
       `${call} takes up to ${counted(MOST_COLUMNS, "column")}, but got ${counted(matrix.columns, "column")}. Give one row for each observation, or fewer columns.`,
     );
   }
-  return matrix;
+  const moments = jointMoments(matrix, options);
+  if (!allFinite(moments, matrix)) checkValues(matrix, "the rows");
+  return moments;
 }

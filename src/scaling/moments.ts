@@ -1,6 +1,6 @@
 import { type Float64Matrix, type Matrix, takeRows } from "../core/matrix.js";
 import { sampleRows, seededRandom } from "../core/random.js";
-import { type ColumnSums, type Shift, sumColumnPairs, sumColumns } from "../engine/columns.js";
+import { type ColumnSums, ONE_THREAD, sumColumnPairs, sumColumns, type Threads } from "../engine/columns.js";
 import { mapEntries } from "./algebra.js";
 
 /** NaN is skipped. A column with no value has 0 throughout. */
@@ -26,20 +26,22 @@ export interface JointMoments extends Moments {
   correlations: Float64Matrix;
 }
 
+type Shift = Record<"factors" | "centers", Float64Array>;
+
 const SAMPLE_ROWS = 256;
 /** One pass may only find the right factors, and the next the right centres. */
 const MOST_PASSES = 3;
 
 export function columnRanges(matrix: Matrix): Ranges {
-  return rangesOf(sumColumns(matrix, noShift(matrix)));
+  return rangesOf(sumColumns(matrix, {}));
 }
 
-export function columnMoments(matrix: Matrix): Moments {
-  return momentsOf(...centeredSums(matrix, sumColumns));
+export function columnMoments(matrix: Matrix, work = ONE_THREAD): Moments {
+  return momentsOf(...centeredSums(matrix, sumColumns, work));
 }
 
-export function jointMoments(matrix: Matrix): JointMoments {
-  const [found, shift] = centeredSums(matrix, sumColumnPairs);
+export function jointMoments(matrix: Matrix, work = ONE_THREAD): JointMoments {
+  const [found, shift] = centeredSums(matrix, sumColumnPairs, work);
   const moments = momentsOf(found, shift);
   const { sums, products } = found;
   const centered = (i: number, j: number): number =>
@@ -62,13 +64,14 @@ export function isConstant(minimum: number, maximum: number): boolean {
  */
 function centeredSums<Sums extends ColumnSums>(
   matrix: Matrix,
-  sum: (matrix: Matrix, shift: Shift) => Sums,
+  sum: (matrix: Matrix, shift: Shift, work: Threads) => Sums,
+  work: Threads,
 ): [Sums, Shift] {
   const sample =
     matrix.rows > SAMPLE_ROWS ? takeRows(matrix, sampleRows(matrix.rows, SAMPLE_ROWS, seededRandom(1))) : matrix;
-  let shift = betterShift(sumColumns(sample, noShift(matrix)), noShift(matrix));
+  let shift = betterShift(sumColumns(sample, {}), noShift(matrix));
   for (let pass = 1; ; pass++) {
-    const found = sum(matrix, shift);
+    const found = sum(matrix, shift, work);
     const { minima, maxima, counts, sums, squares } = found;
     const better = betterShift(found, shift);
     const isAccurate = (factor: number, j: number): boolean =>

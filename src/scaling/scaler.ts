@@ -6,12 +6,11 @@ import {
   type Rows,
   rowOf,
   takeRows,
-  toMatrix,
   toUncheckedMatrix,
 } from "../core/matrix.js";
-import { checkChoice } from "../core/options.js";
+import { checkChoice, checkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
-import { projectNarrow } from "../engine/columns.js";
+import { allFinite, type Mapping, ONE_THREAD, type Threads } from "../engine/columns.js";
 import { project } from "../engine/products.js";
 import { transpose } from "./algebra.js";
 import {
@@ -23,7 +22,7 @@ import {
   unscaleColumns,
 } from "./columnwise.js";
 import { listRows } from "./eigen.js";
-import { columnMoments, type Moments } from "./moments.js";
+import { columnMoments } from "./moments.js";
 import { momentsForSpectrum } from "./spectrum.js";
 import { type FittedWhitening, fitWhitening, WHITENING_METHODS, type WhiteningMethod } from "./whitening.js";
 
@@ -46,35 +45,27 @@ export interface Scaler {
   /** What `restoreScaler` takes. */
   toJSON(): ScalerState;
   /** @internal In place. NaN stays NaN, but under a whitening it spreads through its row. */
-  apply(matrix: Float64Matrix): void;
+  apply(matrix: Float64Matrix, work?: Threads): void;
 }
 
-/** Up to this width, moving rows about costs more than multiplying them. */
-const NARROW_COLUMNS = 64;
+/** Rows to rows of the same width. It may write them to `spare`. */
+type Step = (matrix: Matrix, mapping: Mapping, spare?: Float64Matrix) => Float64Matrix;
 
-export function fitScaler(rows: Rows, method: ScaleMethod = "standard"): Scaler {
+/** `threads` also holds for the scaler's own calls. */
+export function fitScaler(rows: Rows, method: ScaleMethod = "standard", options: Threads = {}): Scaler {
   checkChoice(method, SCALE_METHODS, "scaling method");
-  return fitMatrixScaler(toUncheckedMatrix(rows, "the rows"), method, false);
+  checkOptions(options, ["threads"], "fitScaler");
+  return fitMatrixScaler(toUncheckedMatrix(rows, "the rows"), method, false, options);
 }
 
 /** With `gaps`, NaN is a gap. A column-wise method skips the gaps, and a whitening skips the rows that have one. */
-export function fitMatrixScaler(matrix: Matrix, method: ScaleMethod, gaps = true): Scaler {
-  const moments = isColumnwise(method) ? columnMoments(matrix) : momentsForSpectrum(matrix);
+export function fitMatrixScaler(matrix: Matrix, method: ScaleMethod, gaps = true, work = ONE_THREAD): Scaler {
+  const moments = isColumnwise(method) ? columnMoments(matrix, work) : momentsForSpectrum(matrix, work);
   const isWhole = allFinite(moments, matrix);
   if (!isWhole) checkValues(matrix, "the rows", { gaps });
-  if (isColumnwise(method)) return columnScaler(method, fitColumns(matrix, method, moments));
-  return whiteningScaler(
-    method,
-    isWhole ? fitWhitening(matrix, method, moments) : fitWhitening(completeRows(matrix), method),
-  );
-}
-
-/** Saves a pass over the values. */
-function allFinite(
-  { counts, minima, maxima }: Pick<Moments, "counts" | "minima" | "maxima">,
-  { rows }: Matrix,
-): boolean {
-  return counts.every((count, j) => count === rows && Number.isFinite(minima[j]) && Number.isFinite(maxima[j]));
+  if (isColumnwise(method)) return columnScaler(method, fitColumns(matrix, method, moments), work);
+  const fitted = isWhole ? fitWhitening(matrix, method, moments) : fitWhitening(completeRows(matrix), method);
+  return whiteningScaler(method, fitted, work);
 }
 
 export function isColumnwise(method: ScaleMethod): method is ColumnwiseMethod {
@@ -82,7 +73,8 @@ export function isColumnwise(method: ScaleMethod): method is ColumnwiseMethod {
 }
 
 /** The scaler whose `toJSON` gave this state. */
-export function restoreScaler(state: unknown): Scaler {
+export function restoreScaler(state: unknown, options: Threads = {}): Scaler {
+  checkOptions(options, ["threads"], "restoreScaler");
   const saved = (state ?? {}) as Record<string, number[] & number[][]>;
   const method = checkChoice(saved.method, SCALE_METHODS, "scaling method");
   const center = restoreMatrix([saved.center], "center", 1, saved.center?.length).data;
@@ -90,49 +82,45 @@ export function restoreScaler(state: unknown): Scaler {
   if (isColumnwise(method)) {
     const scale = restoreMatrix([saved.scale], "scale", 1, columns).data;
     if (scale.some((value) => value <= 0)) throw damaged("scale");
-    return columnScaler(method, { center, scale });
+    return columnScaler(method, { center, scale }, options);
   }
   const rank = saved.layout ? saved.forward?.length : columns;
-  return whiteningScaler(method, {
+  const fitted = {
     center,
     forward: restoreMatrix(saved.forward, "forward", rank, columns),
     backward: restoreMatrix(saved.backward, "backward", columns, rank),
     layout: saved.layout ? restoreMatrix(saved.layout, "layout", columns, rank) : undefined,
-  });
+  };
+  return whiteningScaler(method, fitted, options);
 }
 
-function columnScaler(method: ColumnwiseMethod, scaling: ColumnScaling): Scaler {
-  const columns = scaling.center.length;
+function columnScaler(method: ColumnwiseMethod, scaling: ColumnScaling, work: Threads): Scaler {
+  const { center, scale } = scaling;
   return {
     method,
-    columns,
-    transform: (rows) => scaleColumns(toMatrix(rows, "the rows", { columns }), scaling),
-    inverseTransform: (rows) => unscaleColumns(toMatrix(rows, "the rows", { columns }), scaling),
-    toJSON: () => ({ method, center: [...scaling.center], scale: [...scaling.scale] }),
-    apply: (matrix) => void scaleColumns(matrix, scaling, matrix),
+    ...callsOf(
+      center.length,
+      work,
+      (matrix, mapping, spare) => scaleColumns(matrix, scaling, mapping, spare),
+      (matrix, mapping) => unscaleColumns(matrix, scaling, mapping),
+    ),
+    toJSON: () => ({ method, center: [...center], scale: [...scale] }),
   };
 }
 
-function whiteningScaler(method: WhiteningMethod, { center, forward, backward, layout }: FittedWhitening): Scaler {
-  const columns = center.length;
-  const whiten = (matrix: Matrix, gaps: boolean): Float64Matrix => {
-    if (!layout && columns <= NARROW_COLUMNS) {
-      const [white, sums] = projectNarrow(matrix, forward, center);
-      if (!allFinite(sums, matrix)) checkValues(matrix, "the rows", { gaps });
-      return white;
-    }
-    checkValues(matrix, "the rows", { gaps });
-    const scores = project(matrix, forward, { center });
-    return layout ? project(scores, layout) : scores;
+function whiteningScaler(method: WhiteningMethod, fitted: FittedWhitening, work: Threads): Scaler {
+  const { center, forward, backward, layout } = fitted;
+  const whiten: Step = (matrix, { threads, check }) => {
+    const scores = project(matrix, forward, { center, threads, check });
+    return layout ? project(scores, layout, { threads }) : scores;
+  };
+  const restore: Step = (matrix, mapping) => {
+    const scores = layout ? project(matrix, transpose(layout), mapping) : matrix;
+    return project(scores, backward, { ...mapping, offset: center });
   };
   return {
     method,
-    columns,
-    transform: (rows) => whiten(toUncheckedMatrix(rows, "the rows", { columns }), false),
-    inverseTransform: (rows) => {
-      const matrix = toMatrix(rows, "the rows", { columns });
-      return project(layout ? project(matrix, transpose(layout)) : matrix, backward, { offset: center });
-    },
+    ...callsOf(center.length, work, whiten, restore),
     toJSON: () => ({
       method,
       center: [...center],
@@ -140,7 +128,24 @@ function whiteningScaler(method: WhiteningMethod, { center, forward, backward, l
       backward: listRows(backward),
       ...(layout && { layout: listRows(layout) }),
     }),
-    apply: (matrix) => matrix.data.set(whiten(matrix, true).data),
+  };
+}
+
+function callsOf(columns: number, { threads }: Threads, there: Step, back: Step): Omit<Scaler, "method" | "toJSON"> {
+  const checked =
+    (step: Step) =>
+    (rows: Rows): Float64Matrix => {
+      const matrix = toUncheckedMatrix(rows, "the rows", { columns });
+      return step(matrix, { threads, check: () => checkValues(matrix, "the rows") });
+    };
+  return {
+    columns,
+    transform: checked(there),
+    inverseTransform: checked(back),
+    apply: (matrix, work = ONE_THREAD) => {
+      const scaled = there(matrix, { threads: work.threads }, matrix);
+      if (scaled !== matrix) matrix.data.set(scaled.data);
+    },
   };
 }
 

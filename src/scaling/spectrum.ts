@@ -1,6 +1,7 @@
 import { NearkinError } from "../core/errors.js";
 import { type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix.js";
 import { counted } from "../core/words.js";
+import type { Threads } from "../engine/columns.js";
 import { dot, mapEntries, rescaled } from "./algebra.js";
 import { checkRanges, scaleColumns } from "./columnwise.js";
 import { type Eigen, singularBySquaring, symmetricEigen } from "./eigen.js";
@@ -43,9 +44,9 @@ export function spreadOfCovariance(covariance: Matrix): Spread {
 }
 
 /** What `spreadOfRows` needs. It never makes a columns × columns matrix for data with fewer rows than that. */
-export function momentsForSpectrum(matrix: Matrix): Moments | JointMoments {
+export function momentsForSpectrum(matrix: Matrix, work?: Threads): Moments | JointMoments {
   checkSize(Math.min(matrix.rows, matrix.columns));
-  return matrix.columns > matrix.rows ? columnMoments(matrix) : jointMoments(matrix);
+  return matrix.columns > matrix.rows ? columnMoments(matrix, work) : jointMoments(matrix, work);
 }
 
 export function spreadOfRows(matrix: Matrix, moments: Moments | JointMoments): Spread {

@@ -128,6 +128,65 @@ test("ZCA of 10,000 × 15 is white, symmetric and undone", () => {
   expectClose(listRows(scaler.inverseTransform(scaler.transform(rows)))[9999], rows[9999]);
 });
 
+// White scores whose axes are at right angles, longest first, can only be the principal components.
+test.each([0, 3, 8, 60])("the axes of pca are at right angles when units differ by up to 1e%d", (orders) => {
+  fc.assert(
+    fc.property(fc.integer({ min: 2, max: 24 }), fc.nat(), fc.constantFrom(1, 1e-2, 1e-3), (columns, seed, own) => {
+      const random = seededRandom(seed);
+      const units = Array.from({ length: columns }, () => 10 ** (orders * random()));
+      const alike = randomRows(80, columns + 1, seed).map(([first, ...rest]) => rest.map((x) => first + own * x));
+      const rows = inUnits(alike, units);
+      const scaler = fitScaler(rows, "pca");
+      const { backward } = scaler.toJSON();
+      const lengths = units.map((_, k) => Math.hypot(...backward.map((row) => row[k])));
+      const cosine = (k, l) => backward.reduce((sum, row) => sum + (row[k] / lengths[k]) * (row[l] / lengths[l]), 0);
+      expectClose(
+        units.flatMap((_, k) => units.map((_, l) => cosine(k, l))),
+        identity(columns),
+        1e-8,
+      );
+      expect(lengths).toEqual(lengths.toSorted((a, b) => b - a));
+      expectClose(covariance(scaler.transform(rows)), identity(columns), 1e-13 / own ** 2 + 1e-12);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+test.each([
+  [150_001, 7],
+  [3001, 130],
+])("%d × %d is scaled to the same bits on any number of threads", (rows, columns) => {
+  const random = seededRandom(3);
+  const matrix = { data: Float64Array.from({ length: rows * columns }, random), rows, columns };
+  const differing = (a, b) => a.data.filter((value, at) => !(Math.abs(value - b.data[at]) <= 1e-12)).length;
+  for (const method of ["minmax", "zca"]) {
+    const [alone, ...shared] = [1, 4, 4, 4].map((threads) => fitScaler(matrix, method, { threads }));
+    const expected = alone.transform(matrix);
+    for (const scaler of shared) {
+      expect(scaler.toJSON()).toEqual(alone.toJSON());
+      expect(scaler.transform(matrix).data.every((value, at) => value === expected.data[at])).toBe(true);
+    }
+    expect(differing(shared[0].inverseTransform(expected), matrix)).toBe(0);
+  }
+  matrix.data[(rows - 2) * columns + 1] = NaN;
+  expect(() => covariance(matrix)).toThrow(`row ${rows - 2}, column 1`);
+});
+
+test("quartiles are those of the sorted values, for any count and with repeats", () => {
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, maxLength: 14 }), (values) => {
+      const sorted = values.toSorted((a, b) => a - b);
+      const [lower, median, upper] = [0.25, 0.5, 0.75].map((fraction) => {
+        const at = fraction * (values.length - 1);
+        return sorted[Math.floor(at)] * (1 - (at % 1)) + sorted[Math.ceil(at)] * (at % 1);
+      });
+      const state = fitScaler(column(...values), "robust").toJSON();
+      expect(state).toMatchObject({ center: [median], scale: [upper - lower || 1] });
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
 test("rounding in the sums of many one-hot rows is not taken for a direction", () => {
   const random = seededRandom(2);
   const matrix = { data: new Float64Array(3 * 500_000), rows: 500_000, columns: 3 };
@@ -181,6 +240,7 @@ test("bad input is named", () => {
     for (const bad of [NaN, Infinity, -Infinity]) {
       expect(() => fitScaler(column(1, bad), method)).toThrow(/row 1, column 0/);
       expect(() => fitScaler(column(1, 2), method).transform(column(1, bad))).toThrow(/row 1, column 0/);
+      expect(() => fitScaler(column(1, 2), method).inverseTransform(column(1, bad))).toThrow(/row 1, column 0/);
     }
   }
   expect(() => fitScaler([[1, 2]]).transform([[1]])).toThrow(/Expected 2 columns .* found 1/);
