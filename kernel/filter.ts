@@ -8,7 +8,7 @@ import { laneSum } from "./sketch-norms";
 import { indexed, intAt, search, sketch, tree } from "./state";
 import { MOST_TILES, RESULT_BYTES, testFour, testOne } from "./tiles";
 import { leafEdge, MOST_DEPTH, Node, nodeAt } from "./tree";
-import { receive, startWalker, sweep, WALKER_STORAGE_BYTES, Walker, walkerBytes } from "./walker";
+import { followNearest, receive, startWalker, WALKER_STORAGE_BYTES, Walker, walkerBytes } from "./walker";
 
 /** A list's entry: a walker, and its distance to the box in hand. */
 const ENTRY_BYTES: usize = 8;
@@ -145,5 +145,5 @@ export function searchFilter<N>(shortlists: usize, count: i32, results: usize): 
     } else store<usize>(list + ENTRY_BYTES * walking++, changetype<usize>(walker));
   }
   visit<N>(nodeAt(1), list, walking, list + <usize>count * ENTRY_BYTES, results);
-  for (let i = 0; i < walking; i++) sweep<N>(walkerAt(list, i), walkerAt(list, i).waiting, u32.MAX_VALUE);
+  for (let i = 0; i < walking; i++) followNearest<N>(walkerAt(list, i), 0);
 }

@@ -184,21 +184,21 @@ export function setLevelQueries(depth: i32, queries: usize): void {
   levelAt(depth).queries = queries;
 }
 
-/** For planning: how many of the batch's other rows pass a level, for one of them as a query with this limit. */
-export function countPassing(depth: i32, probe: i32, distance: f64): i32 {
+/** For planning: how many other rows of the batch, from `first`, pass a level for one of them as a query with this limit. */
+export function countPassing(depth: i32, probe: i32, distance: f64, first: i32): i32 {
   const level = levelAt(depth);
   const query = batch.source + <usize>probe * metric.rowBytes;
   const threshold = thresholdOf(level, normWithin(totalWithin(distance, query), query));
   const own = sketchAt(level, level.rows, probe);
   const bytes = (<usize>level.width) << 1;
-  let passing = -1;
-  for (let i = 0; i < batch.count; i++) {
+  let passing = 0;
+  for (let i = first; i < batch.count; i++) {
     const other = sketchAt(level, level.rows, i);
     const apart =
       sketch.norm === 2
         ? sketchDistance<SquaredNorm>(own, other, bytes)
         : sketchDistance<AbsoluteNorm>(own, other, bytes);
-    passing += <i32>(apart <= threshold);
+    passing += <i32>(apart <= threshold && i !== probe);
   }
   return passing;
 }

@@ -2,7 +2,8 @@
 //
 // Finer tests are costly, and early on the thresholds are loose. So only rows that are among the k nearest by
 // coarse distance are followed up at once, which is what tightens the thresholds. The rest wait, and by the end
-// most are ruled out by the coarse distance that they were put down with.
+// most are ruled out by the coarse distance that they were put down with. For a large k, or where some rows are
+// not allowed, all wait, and are followed up in rounds, nearest first.
 import { MOST_LEVELS } from "./codes";
 import { measureSlots } from "./dispatch";
 import { normWithin } from "./endings";
@@ -58,8 +59,10 @@ export function walkerBytes(): usize {
 /** An odd number of cache lines, so that the walkers' lists do not all fall in the same cache set. */
 export const WALKER_STORAGE_BYTES: usize = STORAGE_BYTES | 64;
 
+/** How many of the nearest by coarse distance are sure to make a bound, or 0 where that is unknown or too many. */
+// @inline
 function coarseRanks(): i32 {
-  return search.k < MOST_RANKS ? search.k + <i32>(search.excluded !== 0) : 0;
+  return search.k < MOST_RANKS && !search.allowed ? search.k + <i32>(search.excluded !== 0) : 0;
 }
 
 function setThresholds(walker: Walker): void {
@@ -117,7 +120,7 @@ function followUp<N>(walker: Walker, chosen: i32): void {
 }
 
 /** Goes through the waiting rows from `start`: follows up those within `urgent`, and drops those past the threshold. */
-export function sweep<N>(walker: Walker, start: usize, urgent: u32): void {
+function sweep<N>(walker: Walker, start: usize, urgent: u32): void {
   const slots = walker.chosen;
   const end = walker.waitingEnd;
   let kept = start;
@@ -155,23 +158,42 @@ export function receive<N>(walker: Walker, masks: usize, distances: usize, start
     }
   }
   walker.waitingEnd = next;
-  if (next !== from && nearest <= walker.promising) followPromising<N>(walker, from);
-  if (walker.waitingEnd > walker.waiting + MOST_WAITING * WAITING_BYTES) makeRoom<N>(walker);
+  if (coarseRanks() === 0) {
+    // With finer levels a follow-up costs more than the boxes that it would rule out, once there is any bound.
+    const isUrgent = sketch.levels === 1 || walker.bound === Infinity;
+    if (isUrgent && waitingCount(walker) >> 2 > search.k) followNearest<N>(walker, 3 * search.k);
+  } else if (next !== from && nearest <= walker.promising) followPromising<N>(walker, from);
+  if (waitingCount(walker) > <i32>MOST_WAITING) followNearest<N>(walker, <i32>MOST_WAITING / 2);
 }
 
 function followPromising<N>(walker: Walker, from: usize): void {
   const ranks = coarseRanks();
-  if (ranks > 0) {
-    insertRanks(walker.storage, ranks, from + 4, walker.waitingEnd, WAITING_BYTES, 0, 0);
-    walker.promising = rankAt(walker.storage, ranks - 1);
-  }
+  insertRanks(walker.storage, ranks, from + 4, walker.waitingEnd, WAITING_BYTES, 0, 0);
+  walker.promising = rankAt(walker.storage, ranks - 1);
   sweep<N>(walker, from, walker.promising);
 }
 
-function makeRoom<N>(walker: Walker): void {
+// @inline
+function waitingCount(walker: Walker): i32 {
+  return <i32>((walker.waitingEnd - walker.waiting) / WAITING_BYTES);
+}
+
+/** Follows up the waiting rows until at most `left` remain. The nearer go first, since they will need it anyway. */
+export function followNearest<N>(walker: Walker, left: i32): void {
   sweep<N>(walker, walker.waiting, 0);
-  // The nearer rows go first: they are the ones that will need following up anyway.
-  for (let shift: u32 = 3; walker.waitingEnd > walker.waiting + (MOST_WAITING / 2) * WAITING_BYTES; shift++) {
-    sweep<N>(walker, walker.waiting, shift > 5 ? u32.MAX_VALUE : walker.threshold - (walker.threshold >> (shift - 1)));
+  while (waitingCount(walker) > left) {
+    // The 32nd smallest of every n-th distance has about 32 n rows within it. The chosen slots' room is free for this.
+    const every = min(max(search.k / 24, waitingCount(walker) / 256), <i32>MOST_WAITING) + 1;
+    clearRanks(walker.chosen, MOST_CHOSEN + 1);
+    insertRanks(
+      walker.chosen,
+      MOST_CHOSEN + 1,
+      walker.waiting + 4,
+      walker.waitingEnd,
+      <usize>every * WAITING_BYTES,
+      0,
+      0,
+    );
+    sweep<N>(walker, walker.waiting, rankAt(walker.chosen, MOST_CHOSEN));
   }
 }

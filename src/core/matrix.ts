@@ -47,6 +47,14 @@ export function takeRows({ data, columns }: Matrix, rows: ArrayLike<number>): Fl
   return taken;
 }
 
+/** A copy of the rows of `top`, and then those of `bottom`. */
+export function stackRows(top: Matrix, bottom: Matrix): Float64Matrix {
+  const stacked = createMatrix(top.rows + bottom.rows, top.columns);
+  stacked.data.set(top.data);
+  stacked.data.set(bottom.data, top.data.length);
+  return stacked;
+}
+
 /** Checks rows at the boundary. `what` names them in errors. A Matrix is returned as it is, so never write to it. */
 export function toMatrix(rows: Rows, what: string, expected: Expectation = {}): Matrix {
   const matrix = toUncheckedMatrix(rows, what, expected);

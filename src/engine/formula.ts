@@ -63,7 +63,7 @@ export function plainFormula(term: Term, columns: number): Formula {
 
 /** Roughly the nanoseconds that measuring one pair takes. */
 export function pairCost({ term, measuredColumns, hostDistance }: Formula): number {
-  return hostDistance ? 150 : 1.2 + measuredColumns * (SLOW_TERMS[term] ?? 0.25);
+  return hostDistance ? 150 : 0.8 + measuredColumns * (SLOW_TERMS[term] ?? 0.25);
 }
 
 export function installFormula(machine: Machine, formula: Formula): void {

@@ -1,7 +1,7 @@
-// Chooses the filter's levels by trying them. A few rows of a sample stand in for queries; each candidate width
-// is sketched for the sample, which tells what share of rows it would let through; the cheapest cascade wins.
+// Chooses the filter's levels by trying them. The probes are a few real queries and a few rows. Each candidate width
+// is sketched for a sample, which tells what share of rows it would let through; the cheapest cascade wins.
 import quickselect from "quickselect";
-import { createMatrix, type Float64Matrix, rowOf, sliceRows, takeRows } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, rowOf, sliceRows, stackRows, takeRows } from "../core/matrix.js";
 import { permutation, sampleRows, seededRandom } from "../core/random.js";
 import { withMachine } from "../engine/arena.js";
 import { MOST_LEVELS, SKETCH_LIMIT, Term } from "../engine/codes.generated.js";
@@ -9,7 +9,7 @@ import { installFormula, pairCost, sideOf } from "../engine/formula.js";
 import { measurePairs, placePatch } from "../engine/pairs.js";
 import type { Space } from "../metrics/space.js";
 import { boxWidth, type Level, type SketchPlan, sketchCost, sketchPoints, treeCost } from "./build.js";
-import { principalAxes, shapeOf } from "./sample-shape.js";
+import { principalAxes, reachFor, shapeOf } from "./sample-shape.js";
 
 const MOST_SAMPLED = 3600;
 const MOST_SAMPLED_BYTES = 2 ** 25;
@@ -29,6 +29,7 @@ export interface FilterJob {
   points: Float64Matrix;
   k: number;
   queries: number;
+  examples: Float64Matrix;
   threads: number | undefined;
 }
 
@@ -59,7 +60,7 @@ function sampleSize(rows: number, columns: number, queries: number): number {
 
 /** The least that planning and building a filter can cost. */
 export function leastFilterCost(rows: number, columns: number): number {
-  return 500e3 + sampleSize(rows, columns, 0) * columns * 60 + rows * (20 + 3 * columns) + treeCost(rows, 2 * columns);
+  return 500e3 + sampleSize(rows, columns, 0) * columns * 60 + rows * (40 + 3 * columns) + treeCost(rows, 2 * columns);
 }
 
 export function planFilter(job: FilterJob): FilterPlan | undefined {
@@ -108,13 +109,15 @@ function bitCandidates({ measuredColumns: words }: Space): Candidates {
 }
 
 function numericCandidates(
-  { space, queries, threads }: FilterJob,
+  { space, queries, examples, threads }: FilterJob,
   tested: Float64Matrix,
   fitted: Float64Matrix,
 ): Candidates | undefined {
   const { norm, measuredColumns: columns } = space;
   const shape = shapeOf(sliceRows(tested, 0, 400), space.scales ?? new Float64Array(columns).fill(1), norm);
-  const { center, spread, peak } = shape;
+  const { center } = shape;
+  const reach = reachFor(shape, examples, norm);
+  const [spread, peak] = [reach * shape.spread, reach * shape.peak];
   if (!(spread > 1e-130 && spread < 1e130)) return undefined;
   const clamp = 4 * spread;
   // The proof needs float64's own error to stay below a twentieth of a step.
@@ -138,21 +141,24 @@ function numericCandidates(
 }
 
 function tryLevels(
-  { space, points, k, threads }: FilterJob,
+  { space, points, examples, k, threads }: FilterJob,
   candidates: SketchPlan,
   sample: Float64Matrix,
   tested: Float64Matrix,
 ): TriedLevel[] {
-  const probes = sliceRows(tested, 0, PROBES);
+  // The examples come first, so that the kernel finds a probe's sketch by its number.
+  const sketched = stackRows(examples, tested);
+  const probes = sliceRows(sketched, 0, PROBES);
   const apart = createMatrix(probes.rows, sample.rows);
   const [near, far] = [probes, sample].map((matrix) => sideOf(space, { matrix }, threads));
   measurePairs({ formula: space, near, far, threads, take: (patch) => placePatch(patch, apart.data, sample.rows) });
-  // The neighbour in the sample that stands for the k-th in all the rows. Rank 0 is the probe itself.
+  // The neighbour in the sample that stands for the k-th in all the rows. A row is its own rank 0.
   const rank = Math.min(Math.ceil((k * sample.rows) / points.rows), sample.rows - 1);
   const limits = Array.from({ length: probes.rows }, (_, probe) => {
     const distances = rowOf(apart, probe);
-    quickselect(distances as unknown as number[], rank);
-    return distances[rank];
+    const place = probe < examples.rows ? rank - 1 : rank;
+    quickselect(distances as unknown as number[], place);
+    return distances[place];
   });
   // That neighbour may be much further than the k-th. A sketch's count falls more slowly with distance than the truth's.
   const nearer = ((k * sample.rows) / (rank * points.rows)) ** 0.4;
@@ -160,12 +166,15 @@ function tryLevels(
     installFormula(machine, space);
     sketchPoints(
       machine,
-      { address: machine.put(tested.data), count: tested.rows, rowBytes: 8 * tested.columns },
+      { address: machine.put(sketched.data), count: sketched.rows, rowBytes: 8 * tested.columns },
       candidates,
       threads,
     );
     return candidates.levels.map((level, depth) => {
-      const passed = limits.reduce((sum, limit, probe) => sum + machine.kernel.countPassing(depth, probe, limit), 0);
+      const passed = limits.reduce(
+        (sum, limit, probe) => sum + machine.kernel.countPassing(depth, probe, limit, examples.rows),
+        0,
+      );
       return {
         ...level,
         passing: Math.min(1, (nearer * passed) / (probes.rows * tested.rows) + (2 * k) / points.rows),

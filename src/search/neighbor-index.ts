@@ -1,6 +1,6 @@
 import { NearkinError } from "../core/errors.js";
 import { checkResultSize } from "../core/limits.js";
-import { createMatrix, type Matrix, type Rows, toMatrix, toUncheckedMatrix } from "../core/matrix.js";
+import { type Matrix, type Rows, stackRows, toMatrix, toUncheckedMatrix } from "../core/matrix.js";
 import { checkCount, checkFunction, checkOptions, WORK_OPTIONS } from "../core/options.js";
 import { counted, shown } from "../core/words.js";
 import type { Side } from "../engine/formula.js";
@@ -90,10 +90,7 @@ export class NeighborIndex {
     }
     // The metric depends on the indexed rows, so every distance changes.
     const checked = toMatrix(matrix, what, { gaps: acceptsGaps(this.#metric) });
-    const all = createMatrix(this.rows + matrix.rows, this.columns);
-    all.data.set(space.restore(this.#shards.toMatrix()).data);
-    all.data.set(checked.data, this.rows * this.columns);
-    this.#shards = this.#shardsFor(all, []);
+    this.#shards = this.#shardsFor(stackRows(space.restore(this.#shards.toMatrix()), checked), []);
   }
 
   #shardsFor(matrix: Matrix, others: Matrix[]): Shards {

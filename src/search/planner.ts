@@ -1,9 +1,9 @@
 // Decides when a shard is worth a structure, and which: a tree while it skips nearly everything, the filter
 // where sketches discard enough, and otherwise whichever of tree and scan is left.
-import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, stackRows, takeRows } from "../core/matrix.js";
 import { sampleRows, seededRandom } from "../core/random.js";
 import { Structure, Term } from "../engine/codes.generated.js";
-import { pairCost, sideOf } from "../engine/formula.js";
+import { pairCost, type Side, sideOf } from "../engine/formula.js";
 import type { Machine } from "../engine/machine.js";
 import type { Space } from "../metrics/space.js";
 import { type Layout, searchBatches } from "./batches.js";
@@ -11,11 +11,12 @@ import { buildFilter, buildTree, treeCost } from "./build.js";
 import { leastFilterCost, planFilter } from "./filter-plan.js";
 
 const LEAST_TREE_ROWS = 48;
-const LEAST_FILTER_ROWS = 400;
+const LEAST_FILTER_ROWS = 96;
 /** Up to this many columns a tree always wins. Beyond the second number the filter is tried first. */
 const TREE_COLUMNS = 4;
 const TRIED_TREE_COLUMNS = 32;
 const TREE_PROBES = 32;
+const MOST_EXAMPLES = 16;
 /** A filter planned for fewer queries than this is planned again after many times more. */
 const AMPLE_QUERIES = 4000;
 const REPLAN_FACTOR = 16;
@@ -33,6 +34,8 @@ export interface Site {
 
 export interface Demand {
   queries: number;
+  /** A few of them, in their stored form, since they may be unlike the rows. */
+  examples: Float64Matrix;
   k: number;
   threads: number | undefined;
 }
@@ -57,26 +60,51 @@ export function queriesBeforePlanning(space: Space, rows: number): number {
   return cost / (rows * pairCost(space));
 }
 
+/** The first, and not a sample, so that a bad query is refused just as the search would refuse it. */
+export function firstQueries(machine: Machine, { storedColumns }: Space, queries: Side | undefined): Float64Matrix {
+  const examples = createMatrix(Math.min(queries?.rows ?? 0, MOST_EXAMPLES), storedColumns);
+  const address = machine.allocate(examples.data.byteLength);
+  queries?.load(machine, 0, examples.rows, address);
+  examples.data.set(machine.floatsAt(address, examples.data.length));
+  machine.top = address;
+  return examples;
+}
+
+/** Whether copying out the allowed rows costs less than passing over the others on the way to these many neighbours. */
+export function repaysOwnShard(space: Space, allowed: Uint8Array, neighbors: number): boolean {
+  const count = allowed.reduce((sum, one) => sum + one, 0);
+  const passedOver = (neighbors * (allowed.length - count)) / count;
+  return passedOver * (200 + 8 * pairCost(space)) > 50e3 + count * (150 + 10 * space.storedColumns);
+}
+
 /** Builds the best structure, and says after how many queries to think again. */
 export function buildBest(site: Site, demand: Demand): { layout: Layout; planAt: number } {
-  const { space, slots } = site;
+  const { machine, space, slots } = site;
   const scan = scanLayout(space, slots);
   const settled = Number.POSITIVE_INFINITY;
-  if (!allowsFilter(space, slots)) return { layout: treeUnder(scan.queryCost, site, demand) ?? scan, planAt: settled };
+  const bare = machine.top;
+  const treeOrScan = (tree: Layout | undefined): Layout => {
+    if (tree && (tree.queryCost < scan.queryCost || space.measuredColumns <= TREE_COLUMNS)) return tree;
+    machine.top = bare;
+    return scan;
+  };
+  if (!allowsFilter(space, slots)) return { layout: treeOrScan(tryTree(site, demand)), planAt: settled };
 
   // Real tables often vary in far fewer ways than they have columns. The only sure way to tell is to try.
   const filterOverhead = 2500 + 250 * demand.k;
-  const isWorthTrying =
-    space.measuredColumns <= TRIED_TREE_COLUMNS && demand.queries * filterOverhead > 2 * treeCost(slots, scan.rowBytes);
-  const tree = isWorthTrying ? treeUnder(Math.min(filterOverhead, scan.queryCost), site, demand) : undefined;
-  if (tree) return { layout: tree, planAt: settled };
+  const isWorthTrying = (saving: number): boolean =>
+    space.measuredColumns <= TRIED_TREE_COLUMNS && demand.queries * saving > 2 * treeCost(slots, scan.rowBytes);
+  let tree = isWorthTrying(filterOverhead) ? tryTree(site, demand) : undefined;
+  if (tree && tree.queryCost < Math.min(filterOverhead, scan.queryCost)) return { layout: tree, planAt: settled };
 
   const planAt = demand.queries < AMPLE_QUERIES ? REPLAN_FACTOR * demand.queries : settled;
   const filter = planFilter({ space, points: pointsOf(site), ...demand });
-  if (!filter || filter.queryCost > 0.6 * scan.queryCost)
-    return { layout: treeUnder(scan.queryCost, site, demand) ?? scan, planAt };
+  const isUseful = filter && filter.queryCost < 0.6 * scan.queryCost;
+  if (!isUseful || isWorthTrying(filter.queryCost / 5)) tree ??= tryTree(site, demand);
+  if (!isUseful || (tree && tree.queryCost < filter.queryCost)) return { layout: treeOrScan(tree), planAt };
+  machine.top = bare;
   site.describe(Structure.Filter);
-  buildFilter(site.machine, { address: site.address, count: slots, rowBytes: scan.rowBytes }, filter, demand.threads);
+  buildFilter(machine, { address: site.address, count: slots, rowBytes: scan.rowBytes }, filter, demand.threads);
   const widths = filter.levels.map(({ width }) => width);
   return { layout: { ...scan, structure: Structure.Filter, widths, queryCost: filter.queryCost }, planAt };
 }
@@ -85,33 +113,26 @@ export function pointsOf({ machine, space, address, slots }: Site): Float64Matri
   return { data: machine.floatsAt(address, slots * space.storedColumns), rows: slots, columns: space.storedColumns };
 }
 
-/** Builds a tree, and keeps it if a query costs less than `limit`. */
-function treeUnder(limit: number, site: Site, { k, threads }: Demand): Layout | undefined {
+/** Builds a tree, if the metric allows one, and measures what a query costs in it. */
+function tryTree(site: Site, demand: Demand): Layout | undefined {
   const { machine, space, slots } = site;
   if (!space.hasBoxes || slots < LEAST_TREE_ROWS) return undefined;
   const layout = { ...scanLayout(space, slots), structure: Structure.Tree };
-  const bare = machine.top;
   site.describe(Structure.Tree);
   const points = { address: site.address, count: slots, rowBytes: layout.rowBytes };
-  buildTree(machine, points, site.firstRows, space.measuredColumns, threads);
+  buildTree(machine, points, site.firstRows, space.measuredColumns, demand.threads);
   if (space.measuredColumns <= TREE_COLUMNS) return { ...layout, queryCost: 600 };
   // Boxes and missed guesses cost about as much again as the rows.
-  const queryCost = 200 + 2 * rowsMeasured(site, layout, k) * pairCost(space);
-  if (queryCost < limit) return { ...layout, queryCost };
-  machine.top = bare;
-  return undefined;
+  return { ...layout, queryCost: 200 + 2 * rowsMeasured(site, layout, demand) * pairCost(space) };
 }
 
-/** By the average query, judged from a few of the rows. */
-function rowsMeasured(site: Site, layout: Layout, k: number): number {
+/** By the average query, judged from the examples and a few of the rows. */
+function rowsMeasured(site: Site, layout: Layout, { k, examples }: Demand): number {
   const { machine, space, slots } = site;
-  const queries = sideOf(
-    space,
-    { matrix: takeRows(pointsOf(site), sampleRows(slots, TREE_PROBES, seededRandom(1))) },
-    1,
-  );
+  const rows = takeRows(pointsOf(site), sampleRows(slots, TREE_PROBES - examples.rows, seededRandom(1)));
+  const queries = sideOf(space, { matrix: stackRows(examples, rows) }, 1);
   const before = machine.kernel.rowsMeasuredInTrees();
-  // Each probe finds itself too.
+  // A row finds itself too.
   const goal = { k: k + 1, radius: Number.POSITIVE_INFINITY, tieFactor: 0 };
   searchBatches({ machine, layout, queries, goal, threads: 1 }, 2 * goal.k, undefined, () => {});
   return (machine.kernel.rowsMeasuredInTrees() - before) / queries.rows;

@@ -9,6 +9,8 @@ import { threadsFor } from "../engine/threads.js";
 const MEDIAN_ROWS = 9;
 /** Rows further out than this many median lengths are left to be clamped, so that the bulk keeps its resolution. */
 const MOST_MEDIANS = 24;
+/** Reaching further than this would leave the rows too few steps, and such queries are scanned. */
+const MOST_REACH = 64;
 
 export interface Shape {
   scales: Float64Array;
@@ -66,6 +68,13 @@ export function shapeOf(sample: Float64Matrix, scales: Float64Array, norm: numbe
   }
   const { lengths, peaks } = sizes(sample, center, scales, norm);
   return { scales, center, spread: usualLimit(lengths), peak: usualLimit(peaks) };
+}
+
+/** How many times further out than the rows the sketches must reach, to hold most queries like these. */
+export function reachFor({ center, scales, spread }: Shape, queries: Float64Matrix, norm: number): number {
+  const middle = sizes(queries, center, scales, norm).lengths.sort()[queries.rows >> 1];
+  const reach = (1.25 * middle) / spread;
+  return reach > 1 && reach < MOST_REACH ? reach : 1;
 }
 
 /** The rows centred, in units of the spread and less their outlying values, and the same turned on its side. */

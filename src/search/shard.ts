@@ -1,7 +1,7 @@
 // Rows in one WebAssembly memory. A shard starts as a plain scan, and builds a structure once the scanning done
 // and asked for would have paid for one.
 import { takeRows } from "../core/matrix.js";
-import { fillSequence, seededRandom } from "../core/random.js";
+import { fillSequence, seededRandom, sequence } from "../core/random.js";
 import { Arena } from "../engine/arena.js";
 import type { Structure } from "../engine/codes.generated.js";
 import { connectHost, installFormula, type Side } from "../engine/formula.js";
@@ -10,7 +10,16 @@ import { copyRun } from "../engine/pairs.js";
 import type { Space } from "../metrics/space.js";
 import type { Layout, Pass } from "./batches.js";
 import { distinctRows } from "./distinct.js";
-import { buildBest, type Demand, pointsOf, queriesBeforePlanning, type Site, scanLayout } from "./planner.js";
+import {
+  buildBest,
+  type Demand,
+  firstQueries,
+  pointsOf,
+  queriesBeforePlanning,
+  repaysOwnShard,
+  type Site,
+  scanLayout,
+} from "./planner.js";
 
 /** Leaves room, below WebAssembly's 4 GiB, for a batch of queries. */
 const MOST_BYTES = 3.7 * 2 ** 30;
@@ -39,7 +48,8 @@ export class Shard implements Side {
   /** The number of queries seen at which to plan next. */
   private planAt: number;
 
-  constructor(space: Space, parts: readonly Side[]) {
+  /** `numbers`, ascending, are what results call the rows. A shard that has them can only be searched. */
+  constructor(space: Space, parts: readonly Side[], numbers?: Int32Array) {
     const rowBytes = 8 * space.storedColumns;
     const rows = parts.reduce((sum, part) => sum + part.rows, 0);
     this.rows = rows;
@@ -56,7 +66,8 @@ export class Shard implements Side {
         part.load(machine, 0, part.rows, target);
         target += part.rows * rowBytes;
       }
-      fillSequence(machine.intsAt(this.firstRows, rows));
+      if (numbers) machine.ints.set(numbers, this.firstRows / 4);
+      else fillSequence(machine.intsAt(this.firstRows, rows));
       this.settle(machine, this.layout);
     });
   }
@@ -64,11 +75,16 @@ export class Shard implements Side {
   /** Runs `collect` with the shard's machine ready for the request. */
   search<Result>(request: Request, collect: (pass: Pass) => Result): Result {
     const { queries, firstOwnRow, goal, threads, onQueriesDone } = request;
+    const k = goal.k < this.rows ? goal.k : USUAL_K;
+    if (goal.allowed && repaysOwnShard(this.space, goal.allowed, queries.rows * k)) {
+      return this.onlyAllowed(goal.allowed).search({ ...request, goal: { ...goal, allowed: undefined } }, collect);
+    }
     return this.arena.use((machine) => {
       connectHost(machine, this.space);
       this.queriesSeen += queries.rows;
       if (this.queriesSeen >= this.planAt) {
-        this.plan(machine, { queries: this.queriesSeen, k: goal.k < this.rows ? goal.k : USUAL_K, threads });
+        const examples = firstQueries(machine, this.space, firstOwnRow === undefined ? queries : undefined);
+        this.plan(machine, { queries: this.queriesSeen, examples, k, threads });
       }
       return collect({ machine, layout: this.layout, queries, firstOwnRow, goal, threads, onQueriesDone });
     });
@@ -91,6 +107,15 @@ export class Shard implements Side {
         copyRun(machine.floats, first + slotOfRow[row] * columns, columns, to, at + (row - start) * columns);
       }
     });
+  }
+
+  private onlyAllowed(allowed: Uint8Array): Shard {
+    const numbers = sequence(this.rows).filter((row) => allowed[row]);
+    const rowBytes = 8 * this.space.storedColumns;
+    const load: Side["load"] = (machine, start, end, target) => {
+      for (let i = start; i < end; i++) this.load(machine, numbers[i], numbers[i] + 1, target + (i - start) * rowBytes);
+    };
+    return new Shard(this.space, [{ rows: numbers.length, load }], numbers);
   }
 
   private findSlots({ ints }: Machine): Int32Array {
@@ -142,15 +167,15 @@ export class Shard implements Side {
     const drawn = new Set(Array.from({ length: 4 * Math.sqrt(rows) }, () => Math.floor(random() * rows)));
     const sample = takeRows(pointsOf(this.siteIn(machine)), [...drawn]);
     if (sample.rows - distinctRows(sample).first.length < 6) return;
-    this.twins = machine.allocate(4 * rows);
+    const numbers = machine.intsAt(this.firstRows, rows).slice();
+    this.twins = machine.allocate(4 * (numbers[rows - 1] + 1));
     const points = pointsOf(this.siteIn(machine));
     const { data, columns } = points;
     const { first, groupOf } = distinctRows(points);
     const firstRows = machine.intsAt(this.firstRows, first.length).fill(-1);
-    const twins = machine.intsAt(this.twins, rows);
     for (let row = rows - 1; row >= 0; row--) {
-      twins[row] = firstRows[groupOf[row]];
-      firstRows[groupOf[row]] = row;
+      machine.ints[this.twins / 4 + numbers[row]] = firstRows[groupOf[row]];
+      firstRows[groupOf[row]] = numbers[row];
     }
     for (let slot = 0; slot < first.length; slot++) copyRun(data, first[slot] * columns, columns, data, slot * columns);
     this.layout = scanLayout(this.space, first.length);

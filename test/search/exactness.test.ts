@@ -144,3 +144,48 @@ describe("results equal a plain float64 scan", () => {
     fc.assert(property, { seed: 5, numRuns: 40 });
   });
 });
+
+test("a filter gives the nearest allowed rows, however few it allows", () => {
+  const property = fc.property(
+    shape,
+    seed,
+    fc.constantFrom(2, 12, 40),
+    fc.constantFrom(0.004, 0.1, 0.6, 0.99),
+    fc.constantFrom(1, 700),
+    (name, seed, columns, share, asked) => {
+      const all = table(name, 3200, columns, seed);
+      const [rows, queries] = [all.slice(0, 2500), all.slice(-asked)];
+      const filter = (row) => (row * Math.SQRT2) % 1 < share;
+      const index = new NeighborIndex(rows, { metric: "manhattan" });
+      const own = index.searchSelf({ k: 4, filter });
+      for (const row of [0, 1, 2499]) {
+        const others = naiveRanking(rows, rows[row], "manhattan", (other) => other !== row && filter(other));
+        expect(entriesOf(own, row)).toEqual(others.slice(0, 4));
+      }
+      index.search(rows, { k: 1 });
+      const allowed = naiveRanking(rows, queries[0], "manhattan", filter);
+      const radius = allowed[6][0];
+      expect(entriesOf(index.search(queries, { k: 7, filter }), 0)).toEqual(allowed.slice(0, 7));
+      expect(entriesOf(index.within(queries, { radius, filter }), 0)).toEqual(allowed.filter(([d]) => d <= radius));
+      expect(index.within(queries, { radius, filter: () => false }).indices).toHaveLength(0);
+    },
+  );
+  fc.assert(property, { seed: 6, numRuns: 40 });
+});
+
+test("queries that all lie away from the rows, and a large k, are answered exactly", () => {
+  const property = fc.property(
+    seed,
+    metric,
+    fc.constantFrom(120, 3000),
+    fc.constantFrom(0, 5, 60, 1e5),
+    fc.constantFrom(3, 110, 140, 1200),
+    (seed, metric, count, shift, k) => {
+      const all = table("clusters", count + 400, 48, seed);
+      const rows = all.slice(0, count);
+      const queries = all.slice(count).map((row, i) => (i === 3 ? row : row.map((value) => value + shift)));
+      expectExact(new NeighborIndex(rows, { metric }), rows, queries, metric, Math.min(k, count), 4);
+    },
+  );
+  fc.assert(property, { seed: 7, numRuns: 24 });
+});
