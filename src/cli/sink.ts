@@ -6,7 +6,7 @@
  * a copy that is then renamed into place, has a name to clean up, and it is asynchronous so that a handler can.
  */
 import * as fs from "node:fs";
-import { open } from "node:fs/promises";
+import { open, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isatty } from "node:tty";
 import { NearkinError } from "../core/errors.js";
@@ -109,11 +109,10 @@ async function publish(gathered: number, temporary: string, target: string, mode
     try {
       // A file system without permissions refuses this, and then there are none to keep.
       if (mode !== undefined) await copy.chmod(mode).catch(() => {});
-      const buffer = Buffer.allocUnsafe(COPY_SIZE);
-      for (let at = 0, count = 1; count > 0; at += count) {
-        count = fs.readSync(gathered, buffer, 0, COPY_SIZE, at);
-        await copy.writeFile(buffer.subarray(0, count));
-      }
+      await writeFile(
+        copy,
+        fs.createReadStream("", { fd: gathered, start: 0, autoClose: false, highWaterMark: COPY_SIZE }),
+      );
       // Without this, a power cut could leave the old file replaced by an empty one.
       if (mode !== undefined) await copy.datasync();
     } finally {
