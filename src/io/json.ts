@@ -148,7 +148,7 @@ function columnsOf(
   const object = value as Record<string, unknown>;
   if (Array.isArray(object.columns) && Array.isArray(object.data) && !isObject(object.data[0])) {
     const index =
-      Array.isArray(object.index) && object.index.length === object.data.length ? spreadValues("", object.index) : [];
+      Array.isArray(object.index) && object.index.length === object.data.length ? spreadValues("", [object.index]) : [];
     return { columns: [...index, ...transpose(object.columns, object.data, place)], named: true };
   }
   const entries = Object.entries(object);
@@ -164,18 +164,21 @@ function columnsOf(
     const counts = (names: string[]): boolean => names.every((name) => /^\d+$/.test(name));
     // The outer keys name rows if they are the ones that count, or if what they hold is of mixed types.
     if (!counts(keys) && (counts(outer) || kinds.size > 1))
-      return { columns: [...spreadValues("", outer), ...spreadObjects(inner, place)], named: true };
+      return { columns: [...spreadValues("", [outer]), ...spreadObjects(inner, place)], named: true };
     const listed = (column: unknown): unknown[] => {
       const byKey = new Map(Object.entries(column as object));
       return keys.map((key) => byKey.get(key));
     };
     return {
-      columns: [...spreadValues("", keys), ...entries.flatMap(([name, column]) => spreadValues(name, listed(column)))],
+      columns: [
+        ...spreadValues("", [keys]),
+        ...entries.flatMap(([name, column]) => spreadValues(name, [listed(column)])),
+      ],
       named: true,
     };
   }
   if (!entries.every(([, column]) => Array.isArray(column))) return columnsOf([object], source, place);
-  const columns = entries.flatMap(([name, column]) => spreadValues(name, column as unknown[]));
+  const columns = entries.flatMap(([name, column]) => spreadValues(name, [column as unknown[]]));
   const odd = columns.find(([, cells]) => cells.length !== columns[0][1].length);
   if (odd)
     throw badFile(
@@ -188,10 +191,5 @@ function transpose(names: unknown[], rows: unknown[], place: (row: number) => st
   const odd = rows.findIndex((row) => !Array.isArray(row) || row.length !== names.length);
   if (odd >= 0)
     throw badFile(`Expected a list of length ${names.length} at ${place(odd)}. Give every row the same columns.`);
-  return names.flatMap((name, i) =>
-    spreadValues(
-      String(name),
-      rows.map((row) => (row as unknown[])[i]),
-    ),
-  );
+  return names.flatMap((name, i) => spreadValues(String(name), [rows.map((row) => (row as unknown[])[i])]));
 }

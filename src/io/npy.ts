@@ -1,26 +1,24 @@
 import { counted, shown } from "../core/words.js";
-import { toCell } from "../table/build.js";
+import { numberCells, toCell } from "../table/build.js";
 import type { Cells } from "../table/cell-column.js";
-import type { Cell } from "../table/table.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
-type Getter = (view: DataView, at: number, little: boolean) => Cell | null;
-
-const GETTERS = new Map<string, Getter>([
-  ["f8", (view, at, little) => view.getFloat64(at, little)],
-  ["f4", (view, at, little) => view.getFloat32(at, little)],
-  ["f2", (view, at, little) => halfFloat(view.getUint16(at, little))],
-  ["i8", (view, at, little) => toCell(view.getBigInt64(at, little))],
-  ["i4", (view, at, little) => view.getInt32(at, little)],
-  ["i2", (view, at, little) => view.getInt16(at, little)],
-  ["i1", (view, at) => view.getInt8(at)],
-  ["u8", (view, at, little) => toCell(view.getBigUint64(at, little))],
-  ["u4", (view, at, little) => view.getUint32(at, little)],
-  ["u2", (view, at, little) => view.getUint16(at, little)],
-  ["u1", (view, at) => view.getUint8(at)],
-  ["b1", (view, at) => view.getUint8(at) !== 0],
+/** Little-endian bytes, as values. */
+const VIEWS = new Map<string, (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number | bigint>>([
+  ["f8", (...span) => new Float64Array(...span)],
+  ["f4", (...span) => new Float32Array(...span)],
+  ["f2", (...span) => new Float32Array(new Uint16Array(...span)).map(halfFloat)],
+  ["i8", (...span) => new BigInt64Array(...span)],
+  ["i4", (...span) => new Int32Array(...span)],
+  ["i2", (...span) => new Int16Array(...span)],
+  ["i1", (...span) => new Int8Array(...span)],
+  ["u8", (...span) => new BigUint64Array(...span)],
+  ["u4", (...span) => new Uint32Array(...span)],
+  ["u2", (...span) => new Uint16Array(...span)],
+  ["u1", (...span) => new Uint8Array(...span)],
+  ["b1", (...span) => new Uint8Array(...span)],
 ]);
 const LONGEST_HEADER = 65_535;
 
@@ -49,8 +47,8 @@ export function readNpyHeader(head: Uint8Array, size: number, source: string): N
   const order = /'fortran_order': *(True|False)/.exec(header);
   const shape = /'shape': *\(([\dL, ]*)\)/.exec(header)?.[1].match(/\d+/g)?.map(Number);
   if (!type || !order || !shape) throw damaged("its header is damaged");
-  const get = GETTERS.get(type[2]);
-  if (!get)
+  const view = VIEWS.get(type[2]);
+  if (!view)
     throw badFile(
       `The values in ${source} are of type ${shown(type[2] ?? "record")}. Save plain numbers, with array.astype(float).`,
     );
@@ -67,12 +65,15 @@ export function readNpyHeader(head: Uint8Array, size: number, source: string): N
   }
   checkSize(source, 1, columns);
   const table: Npy["table"] = (bytes, first, length, options) => {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const [down, across] = fortran ? [valueSize, valueSize * length] : [valueSize * columns, valueSize];
-    const cells = Array.from(
-      { length: columns },
-      (_, i): Cells => ({ length, at: (row) => get(view, row * down + i * across, little) }),
-    );
+    const own = little && bytes.byteOffset % valueSize === 0 ? bytes : new Uint8Array(bytes);
+    if (!little) for (let at = 0; at < own.length; at += valueSize) own.subarray(at, at + valueSize).reverse();
+    const data = view(own.buffer, own.byteOffset, length * columns);
+    const [down, across] = fortran ? [1, length] : [columns, 1];
+    const cells = Array.from({ length: columns }, (_, i): Cells => {
+      if (type[2] === "b1") return { length, at: (row) => data[row * down + i * across] !== 0 };
+      if (typeof data[0] === "bigint") return { length, at: (row) => toCell(data[row * down + i * across]) };
+      return numberCells(data as ArrayLike<number>, length, i * across, down);
+    });
     const place = (row: number): string => `row ${first + row + 1} of ${source}`;
     return assemble({ source, format: "NumPy array", rows: length, cells, place }, options);
   };

@@ -1,4 +1,11 @@
-import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type ColumnData,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { NearkinError } from "../core/errors.js";
 import { assemble } from "./assemble.js";
@@ -34,6 +41,7 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
       const values = await readColumns(file, metadata, names, start, end);
       const columns = names.flatMap((column, at) => spreadValues(column, values[at]));
       const [headings, cells] = [columns.map(([heading]) => heading), columns.map(([, column]) => column)];
+      if (cells.some(({ length }) => length !== end - start)) throw new Error("its columns differ in length");
       const place = (row: number): string => `row ${start + row + 1} of ${name}`;
       yield assemble({ source: name, format: "Parquet", rows: end - start, cells, headings, place }, options);
     }
@@ -53,22 +61,19 @@ function batchEnds(metadata: FileMetaData, rows: number): number[] {
   return ends;
 }
 
+/** Each column, in the parts that the library unpacks it in. */
 async function readColumns(
   file: AsyncBuffer,
   metadata: FileMetaData,
   names: string[],
   rowStart: number,
   rowEnd: number,
-): Promise<unknown[][]> {
-  const columns = new Map(names.map((name) => [name, [] as unknown[]]));
-  const chunks: { columnName: string; columnData: ArrayLike<unknown>; rowStart: number }[] = [];
+): Promise<ArrayLike<unknown>[][]> {
+  const columns = new Map(names.map((name) => [name, [] as ArrayLike<unknown>[]]));
+  const chunks: ColumnData[] = [];
   if (rowEnd > rowStart)
     await parquetRead({ file, metadata, compressors, rowStart, rowEnd, onChunk: (chunk) => chunks.push(chunk) });
-  for (const { columnName, columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
-    const values = columns.get(columnName) as unknown[];
-    for (let i = 0; i < columnData.length; i++) values.push(columnData[i]);
-  }
-  const values = [...columns.values()];
-  if (values.some(({ length }) => length !== rowEnd - rowStart)) throw new Error("its columns differ in length");
-  return values;
+  for (const { columnName, columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart))
+    columns.get(columnName)?.push(columnData);
+  return [...columns.values()];
 }

@@ -124,7 +124,7 @@ function parquetReader(types: string): PartReader {
       names ??= Object.keys(records[0]).sort((a, b) => placeOf(a) - placeOf(b));
       const rows = records.length;
       const columns = names.flatMap((name) =>
-        spreadValues(name, records.map((record) => record[name]).map(converter(name))),
+        spreadValues(name, [records.map((record) => record[name]).map(converter(name))]),
       );
       [records, length] = [[], 0];
       const cells = columns.map(([, column]) => Array.from({ length: rows }, (_, row) => column.at(row) ?? null));

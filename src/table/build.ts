@@ -69,15 +69,27 @@ export function cellsByKey(objects: readonly unknown[], place: (row: number) => 
 /** NaN, null and undefined are gaps. */
 export function tableFromRows(given: Rows, what: string): Table {
   const { data, rows, columns } = toUncheckedMatrix(given, what, { gaps: true });
-  const cellsOf = (column: number): Cells => ({ length: rows, at: (row) => data[row * columns + column] });
   return {
     rows,
     columns: Array.from(
       { length: columns },
-      (_, i) => new CellColumn(positionName(i), cellsOf(i), { place: placeByNumber }),
+      (_, i) => new CellColumn(positionName(i), numberCells(data, rows, i, columns), { place: placeByNumber }),
     ),
     headerless: true,
     place: placeByNumber,
+  };
+}
+
+/** Every `stride`-th number of `data`, from `first` on. NaN is a gap. */
+export function numberCells(data: ArrayLike<number>, length: number, first = 0, stride = 1): Cells {
+  return {
+    length,
+    at: (row) => (Number.isNaN(data[first + row * stride]) ? null : data[first + row * stride]),
+    has: () => false,
+    plainNumbers(values) {
+      for (let row = 0, at = first; row < length; row++, at += stride)
+        values[row] = Number.isFinite(data[at]) ? data[at] : Number.NaN;
+    },
   };
 }
 
