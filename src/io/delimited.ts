@@ -1,12 +1,14 @@
 import { type Dialect, detectDialect, dialectWith, tokenize } from "./dialect.js";
 import { Grid } from "./grid.js";
 import { badFile, LIMITS, tooIdle, tooLarge } from "./limits.js";
+import { LineCutter } from "./line-cutter.js";
 import { PackedCells } from "./packed-cells.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
-/** The layout is judged from this many lines that are not blank or comments, or from this much text. */
+/** The layout is judged from this many lines that are not blank or comments, or from fewer if they are long. */
 const SAMPLE_LINES = 250;
-const SAMPLE_LENGTH = 2 ** 22;
+/** Lines times characters: 125 lines of a thousand characters, or 4 of a million. */
+const SAMPLE_BULK = 2 ** 24;
 const EXCEL_SEPARATOR = /^"?sep=(.)"?[^\S\n]*\1*\r?\n/i;
 
 /** CSV, TSV and their kin. */
@@ -19,6 +21,7 @@ export class DelimitedReader implements TextReader {
   private line = 1;
   private dialect?: Dialect;
   private grid?: Grid;
+  private cutter?: LineCutter;
 
   constructor(source: string, options: ReadOptions) {
     this.source = source;
@@ -60,20 +63,20 @@ export class DelimitedReader implements TextReader {
   private hasSample(): boolean {
     if (this.pending.split(/\r\n?|\n/, LIMITS.idleLines + 1).length > LIMITS.idleLines)
       throw tooIdle(`at the start of ${this.source}`);
-    const lines = this.pending.match(/^[^#\r\n]/gm)?.length ?? 0;
-    return (
-      lines > SAMPLE_LINES + (this.options.header || 0) ||
-      (this.pending.length > SAMPLE_LENGTH && (lines > 3 || this.pending.length >= LIMITS.line))
-    );
+    const { length } = this.pending;
+    const lines = (this.pending.match(/^[^#\r\n]/gm)?.length ?? 0) - (this.options.header || 0);
+    return lines > SAMPLE_LINES || (lines > 3 && lines * length > SAMPLE_BULK) || length >= LIMITS.line;
   }
 
   private read(last: boolean): void {
     // A return at the very end may be half of a pair.
     if (this.pending.includes("\r")) this.pending = this.pending.replace(/\r(?!\r?(?:\n|$))/g, "\n");
     this.dialect ??= this.chooseDialect();
-    const text = this.pending.slice(0, this.pending.lastIndexOf("\n") + 1);
+    const end = this.pending.lastIndexOf("\n") + 1;
+    const start = this.readOrdinaryLines(this.pending.slice(0, end));
+    const text = this.pending.slice(start, end);
     const { records, used, broken } = tokenize(text, this.dialect);
-    this.pending = this.pending.slice(used);
+    this.pending = this.pending.slice(start + used);
     const multiline = !this.dialect.unquoted && text.includes('"');
     const lines: number[] = [];
     for (let i = 0; i < (broken ?? records.length); i++) {
@@ -89,6 +92,22 @@ export class DelimitedReader implements TextReader {
     const createStore = (width: number): PackedCells => new PackedCells(width);
     const about = { source: this.source, format, note, semicolons: delimiter[0] === ";" && !aligned, createStore };
     this.grid = new Grid(records, lines, { ...about, unit: "line" }, this.options);
+    if (delimiter.length === 1 && delimiter <= "~") this.cutter = new LineCutter(this.dialect, this.grid.width);
+  }
+
+  /** Takes lines until one needs the tokenizer, and returns how much of the text they took. */
+  private readOrdinaryLines(text: string): number {
+    const { grid, cutter } = this;
+    if (!grid || !cutter) return 0;
+    cutter.load(text);
+    let at = 0;
+    while (at < text.length) {
+      const next = cutter.cut(at);
+      if (next === at) break;
+      grid.addCut(cutter, this.line++);
+      at = next;
+    }
+    return at;
   }
 
   private chooseDialect(): Dialect {

@@ -77,11 +77,13 @@ const HARMLESS = /^\s*(?:[-+]*|[-+](?:inf|infinity|nan))\s*$/i;
 
 function csvText(text: string): string {
   let plain = true;
-  // Nearly every cell is digits, letters and points, with at most a minus before a number.
+  // Nearly every cell is a number with at most a minus before it, or words that start with a letter or a digit.
   const signed = text.charCodeAt(0) === 45;
   for (let at = signed ? 1 : 0; at < text.length && plain; at++) {
     const code = text.charCodeAt(at);
-    plain = (code >= 46 && code <= 57) || (!signed && code > 64 && code < 128);
+    plain =
+      (code >= 46 && code <= 57) ||
+      (!signed && (at === 0 ? code > 64 && code < 128 : code > 31 && code !== 34 && code !== 44 && code !== 59));
   }
   if (plain) return text;
   const safe =

@@ -20,6 +20,8 @@ export interface Cells {
   plainNumbers?(values: Float64Array, mark: DecimalMark): void;
   /** A shortcut: whether any cell holds this mark. */
   has?(mark: DecimalMark): boolean;
+  /** A shortcut: a number below 256 that is the same for cells of the same text, or else a negative one. */
+  wordAt?(row: number): number;
   /** A shortcut: see Column. */
   copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }
@@ -134,7 +136,14 @@ export class CellColumn implements Column {
     const codes = new Int32Array(this.cells.length);
     const labels: Cell[] = [];
     const codeOf = new BigMap();
+    const firstRows = new Int32Array(256).fill(-1);
     for (let row = 0; row < codes.length; row++) {
+      const word = this.cells.wordAt?.(row) ?? -1;
+      if (word >= 0 && firstRows[word] >= 0) {
+        codes[row] = codes[firstRows[word]];
+        continue;
+      }
+      if (word >= 0) firstRows[word] = row;
       const label = this.value(this.cells.at(row));
       if (label === undefined || (values && Number.isNaN(values[row]))) {
         codes[row] = -1;

@@ -365,6 +365,31 @@ describe("fuzzing", () => {
     );
   });
 
+  test("cells far down a file come back as typed, with their lines", () => {
+    const cell = fc.oneof(
+      fc.stringMatching(/^-?[0-9.,]{0,17}$/),
+      fc.constantFrom("wren", "blue tit", 'a "b"', "é🐦", "p;q", "x\ny", "-", "１２"),
+    );
+    const style = fc.record({
+      separator: fc.constantFrom(",", ";", "\t", "-", "§", " "),
+      end: fc.constantFrom("\n", "\r\n"),
+      quoted: fc.boolean(),
+    });
+    fc.assert(
+      fc.property(fc.array(fc.tuple(cell, cell), { minLength: 1 }), style, (pairs, { separator, end, quoted }) => {
+        fc.pre(separator !== " " || !pairs.flat().includes(""));
+        const rows = [...Array(2000).fill(["filler", "1", "2"]), ...pairs.map((pair) => ["r", ...pair])];
+        const quote = (text) =>
+          quoted || /["\n]/.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text;
+        const lines = rows.map((row) => row.map(quote).join(separator === " " ? " \t " : separator) + end);
+        const table = parseTable(`${lines.join("")}${lines[0]}`, { separator, header: false });
+        expect(pairs.map((_, i) => [1, 2].map((j) => table.columns[j].cell(2000 + i)))).toEqual(pairs);
+        expect(table.place(rows.length)).toBe(`line ${lines.join("").split("\n").length} of the text`);
+      }),
+      { seed: 5, numRuns: 300 },
+    );
+  });
+
   test("any table, however it is laid out, gives its values", () => {
     const value = fc.integer({ min: -99999, max: 99999 }).map((hundredths) => (hundredths + 0.5) / 1000);
     const label = fc.constantFrom("wren", "blue tit", 'a "b"', "x,y", "p;q", "é\nf");
