@@ -2,7 +2,7 @@
 import { type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { project } from "../engine/products.js";
-import { dot, reciprocals, rescaled, takeColumns, transpose, unitRows } from "./algebra.js";
+import { dot, reciprocals, rescaled, tabulate, takeColumns, transpose, unitRows } from "./algebra.js";
 import { isClearOfRounding, type Spread, spectrumOf } from "./spectrum.js";
 
 /** Uncorrelated scores of variance 1. Each matrix has one row for each score. */
@@ -51,9 +51,12 @@ function byElimination(spread: Spread, order: Int32Array): Scores | undefined {
     divide(weight, length);
     divide(loading, length);
   }
-  const axes = unitRows(varying, deviations.length);
-  const [allWeights, allLoadings] = [weights, loadings].map((matrix) => project(matrix, transpose(axes)));
-  return isClearOfRounding(allWeights, spread) ? { weights: allWeights, loadings: allLoadings, axes } : undefined;
+  const place = new Int32Array(deviations.length).fill(-1);
+  for (const [k, column] of varying.entries()) place[column] = k;
+  const inPlace = ({ data }: Matrix): Float64Matrix =>
+    tabulate(rank, place.length, (k, j) => (place[j] < 0 ? 0 : data[k * rank + place[j]]));
+  const scores = { weights: inPlace(weights), loadings: inPlace(loadings), axes: unitRows(varying, place.length) };
+  return isClearOfRounding(scores.weights, spread) ? scores : undefined;
 }
 
 function byTurning(principal: Scores, order: Int32Array): Scores {
