@@ -14,11 +14,17 @@ export class ClassTally extends Tally {
   readonly #openVotes: Float64Array;
   readonly #distances: Float64Array;
   readonly #openDistances: Float64Array;
-  /** The classes met so far, so that the cost does not grow with the number of classes. */
+  /** The classes met so far, and those of the open shell, so that the cost does not grow with the number of classes. */
   readonly #met: Int32Array;
+  readonly #opened: Int32Array;
   #metCount = 0;
-  /** The outright winner so far, while no other class has had a vote since; or −1. */
+  #openedCount = 0;
+  /** The winner of the closed shells alone, and whether it tied there; and with the open shell in full. −1 if unknown. */
   #leader = -1;
+  #leaderTied = false;
+  #nextLeader = -1;
+  /** All the votes, or 0 until they are first added up. */
+  #total = 0;
 
   constructor(voters: Voters, classes: number) {
     super(voters);
@@ -35,6 +41,7 @@ export class ClassTally extends Tally {
     this.#distances = new Float64Array(classes);
     this.#openDistances = new Float64Array(classes);
     this.#met = new Int32Array(classes);
+    this.#opened = new Int32Array(classes);
   }
 
   over(voters: Voters): Tally {
@@ -51,9 +58,8 @@ export class ClassTally extends Tally {
   }
 
   shareOf(label: number): number {
-    let total = 0;
-    for (let i = 0; i < this.#metCount; i++) total += this.#votesFor(this.#met[i]);
-    return this.#votesFor(label) / total;
+    if (this.#total === 0) for (let i = 0; i < this.#metCount; i++) this.#total += this.#votesFor(this.#met[i]);
+    return this.#votesFor(label) / this.#total;
   }
 
   /** Away from the borders between classes, which is most places, the neighbours all agree. */
@@ -76,8 +82,8 @@ export class ClassTally extends Tally {
       const label = this.#met[i];
       this.#votes[label] = this.#openVotes[label] = this.#distances[label] = this.#openDistances[label] = 0;
     }
-    this.#metCount = 0;
-    this.#leader = -1;
+    this.#metCount = this.#openedCount = this.#total = 0;
+    this.#leader = this.#nextLeader = -1;
   }
 
   protected add(voter: number, rows: number, position: number): void {
@@ -101,31 +107,42 @@ export class ClassTally extends Tally {
   }
 
   #open(label: number, votes: number, distance: number): void {
-    if (this.#votes[label] + this.#openVotes[label] === 0) this.#met[this.#metCount++] = label;
-    if (label !== this.#leader) this.#leader = -1;
+    if (this.#openVotes[label] === 0) {
+      this.#opened[this.#openedCount++] = label;
+      if (this.#votes[label] === 0) this.#met[this.#metCount++] = label;
+    }
     this.#openVotes[label] += votes;
     this.#openDistances[label] += distance;
   }
 
   protected closeShell(): void {
-    const met = this.#met;
+    const opened = this.#opened;
     const openVotes = this.#openVotes;
     const openDistances = this.#openDistances;
-    for (let i = 0, count = this.#metCount; i < count; i++) {
-      const label = met[i];
+    for (let i = 0, count = this.#openedCount; i < count; i++) {
+      const label = opened[i];
       this.#votes[label] += openVotes[label];
       this.#distances[label] += openDistances[label];
       openVotes[label] = openDistances[label] = 0;
     }
+    this.#openedCount = 0;
+    this.#leader = this.#nextLeader;
+    this.#leaderTied = this.tied;
+    this.#nextLeader = -1;
   }
 
   protected decide(): number {
-    if (this.#leader >= 0) return this.#leader;
-    let winner = this.#met[0];
+    const leader = this.#leader;
+    // Only a class with new votes can pass the leader, unless the leader's own have upset a tie.
+    const stands = leader >= 0 && !(this.#leaderTied && this.#openVotes[leader] > 0);
+    const rivals = stands ? this.#opened : this.#met;
+    const first = stands ? leader : rivals[0];
+    let winner = first;
     let most = this.#votesFor(winner);
-    this.tied = false;
-    for (let i = 1; i < this.#metCount; i++) {
-      const label = this.#met[i];
+    this.tied = stands && this.#leaderTied;
+    for (let i = 0, count = stands ? this.#openedCount : this.#metCount; i < count; i++) {
+      const label = rivals[i];
+      if (label === first) continue;
       const votes = this.#votesFor(label);
       if (exceeds(most, votes)) continue;
       this.tied = !exceeds(votes, most);
@@ -134,7 +151,7 @@ export class ClassTally extends Tally {
         most = votes;
       }
     }
-    if (!this.tied && this.places === this.shellRows) this.#leader = winner;
+    if (this.places === this.shellRows) this.#nextLeader = winner;
     return winner;
   }
 

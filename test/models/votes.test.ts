@@ -154,6 +154,20 @@ describe("against the naive rules", () => {
     expect(score ** 2).toBeCloseTo(leaveOneOutLoss(rows, options.target, { ...options, k: 30, weights }), 9);
   });
 
+  test.each(["share", "first"] as const)(
+    "so does every k counted in one walk, among many classes, under %s",
+    (ties) => {
+      const random = seededRandom(4);
+      const rows = Array.from({ length: 70 }, () => [Math.floor(12 * random()), Math.floor(12 * random())]);
+      const target = rows.map(() => "abcdefghi"[Math.floor(9 * random() ** 2)]);
+      const { scoreByK } = evaluate(rows, { target, k: 1, ties, scale: "none", cv: "loo" });
+      expect(scoreByK).toHaveLength(60);
+      for (const { k, weights, score } of scoreByK) {
+        expect(1 - score).toBeCloseTo(leaveOneOutLoss(rows, target, { k, weights, ties }), 12);
+      }
+    },
+  );
+
   test("the chosen k and weights have the least leave-one-out loss", () => {
     check(({ rows, values, labels, ties, aggregate }) => {
       const models = [
