@@ -11,7 +11,7 @@ import { scoreOf } from "./choose-k.js";
 import type { ClassEvaluation, Evaluation, HeldOut, Validation, ValueEvaluation } from "./evaluation-types.js";
 import { applyRule, type Exam, readExam } from "./exam.js";
 import { modelOf, rowNamer } from "./fit.js";
-import { makeFolds } from "./folds.js";
+import { makeFolds, splitByFold } from "./folds.js";
 import { HoldOut } from "./hold-out.js";
 import { type Fit, learn } from "./learn.js";
 import { stage } from "./leave-one-out.js";
@@ -158,8 +158,7 @@ function crossValidate(problem: Problem, holdOut: HoldOut, options: AnyOptions):
   const steps = validation.folds + 1;
   const fit = learn(problem, known, stage(options, 0, steps));
   for (let fold = 0; fold < validation.folds; fold++) {
-    const training = known.filter((_, i) => foldOf[i] !== fold);
-    const heldOut = known.filter((_, i) => foldOf[i] === fold);
+    const { inside: heldOut, outside: training } = splitByFold(known, foldOf, fold);
     const foldFit = learn(problem, training, stage(options, fold + 1, steps), "a fold");
     holdOut.score(foldFit, fold, heldOut, pooled, options);
     options.onProgress?.(fold + 2, steps);
@@ -179,11 +178,14 @@ function classResult(
   rules: RuleAnswers,
   groups?: number[],
 ): Specific<ClassEvaluation> {
-  const predictions = heldOut.map((one) => ({
-    ...one,
-    actual: labels[one.actual],
-    predicted: labels[one.predicted],
-    confidence: holdOut.confidences[one.row],
+  // Spreading each row would take ten times as long.
+  const predictions = heldOut.map(({ row, name, fold, actual, predicted }) => ({
+    row,
+    name,
+    fold,
+    actual: labels[actual],
+    predicted: labels[predicted],
+    confidence: holdOut.confidences[row],
   }));
   const actual = predictions.map((one) => one.actual);
   const predicted = predictions.map((one) => one.predicted);

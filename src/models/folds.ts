@@ -44,6 +44,21 @@ export function makeFolds(problem: Problem, cv: number | "loo" | undefined, seed
   return { validation, foldOf, pooled };
 }
 
+/** `foldOf` is in step with `rows`. Both parts keep their order. */
+export function splitByFold(
+  rows: Int32Array,
+  foldOf: Int32Array,
+  fold: number,
+): Record<"inside" | "outside", Int32Array> {
+  const [inside, outside] = [new Int32Array(rows.length), new Int32Array(rows.length)];
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (foldOf[i] === fold) inside[count++] = rows[i];
+    else outside[i - count] = rows[i];
+  }
+  return { inside: inside.subarray(0, count), outside: outside.subarray(0, rows.length - count) };
+}
+
 function leavingOneOut(folds: number, seed: number): Validation {
   return { method: "leave-one-out", folds, seed, description: "leave-one-out" };
 }

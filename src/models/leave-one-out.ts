@@ -3,7 +3,7 @@ import type { WorkOptions } from "../core/options.js";
 import { sampleRows, seededRandom, sequence } from "../core/random.js";
 import type { Encoder } from "../features/encoder.js";
 import { columnMoments, columnRanges } from "../scaling/moments.js";
-import type { Dealt } from "./folds.js";
+import { type Dealt, splitByFold } from "./folds.js";
 import type { Tally } from "./tally.js";
 import { type Neighborhood, takeValues, Voters } from "./voters.js";
 
@@ -41,7 +41,7 @@ export function leaveOut(
   const { matrix } = encoder.training;
   const trials = chooseTrials(voters, count).map((position) => voters.rows[position]);
   for (let fold = 0; fold < folds.count; fold++) {
-    const kept = sequence(targets.length).filter((row) => folds.foldOf[row] !== fold);
+    const kept = splitByFold(sequence(targets.length), folds.foldOf, fold).outside;
     const asked = trials.filter((row) => folds.foldOf[row] === fold);
     const others = tally.over(
       new Voters(takeRows(matrix, kept), takeValues(targets, kept), encoder.metric, voters.ties, work.threads),

@@ -43,7 +43,13 @@ export function saveModel(model: Classifier<unknown, never> | Regressor<never>):
   if (!classes.every(isLabel)) {
     throw new NearkinError("BAD_VALUE", "A class that is an infinite number cannot be saved. Give it as text.");
   }
-  const names = Array.from(targets, (_, row) => nameOf(row) ?? "");
+  let names: string[] | null = null;
+  for (let row = 0; row < targets.length; row++) {
+    const name = nameOf(row);
+    if (!name) continue;
+    names ??= new Array<string>(targets.length).fill("");
+    names[row] = name;
+  }
   const header: Header = {
     target,
     classes,
@@ -57,7 +63,7 @@ export function saveModel(model: Classifier<unknown, never> | Regressor<never>):
     scores: calibration.scores.length,
     encoder: settings,
     notes,
-    names: names.some(Boolean) ? names : null,
+    names,
   };
   return pack(header, [targets, sourceRows, calibration.scores, values]);
 }
@@ -108,12 +114,12 @@ function readState(header: Header, numbers: Float64Array): ModelState {
   const sourceRows = numbers.subarray(rows, 2 * rows);
   const scores = numbers.subarray(2 * rows, valuesStart);
   const isIndex = (value: number, count: number): boolean => Number.isInteger(value) && value >= 0 && value < count;
-  if (
-    !targets.every((value) => (classes.length > 0 ? isIndex(value, classes.length) : Math.abs(value) <= LARGEST_TARGET))
-  ) {
-    throw damaged("targets");
+  for (let row = 0; row < rows; row++) {
+    const value = targets[row];
+    if (!(classes.length > 0 ? isIndex(value, classes.length) : Math.abs(value) <= LARGEST_TARGET))
+      throw damaged("targets");
+    if (!isIndex(sourceRows[row], 2 ** 31)) throw damaged("row numbers");
   }
-  if (!sourceRows.every((row) => isIndex(row, 2 ** 31))) throw damaged("row numbers");
   if (scores.some((score, i) => !(score >= (scores[i - 1] ?? 0)))) throw damaged("calibration scores");
   const encoder = restoreEncoder({ settings: header.encoder, values: numbers.subarray(valuesStart) });
   if (encoder.training.matrix.rows !== rows) throw damaged("training rows");
@@ -128,7 +134,7 @@ function readState(header: Header, numbers: Float64Array): ModelState {
     classes,
     aggregate,
     notes,
-    sourceRows: Int32Array.from(sourceRows),
+    sourceRows: new Int32Array(sourceRows),
     nameOf: (row) => names?.[row] || undefined,
     farDistance: header.farDistance ?? Number.POSITIVE_INFINITY,
     calibration: { k: header.coverageK, scores },

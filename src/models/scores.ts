@@ -25,14 +25,17 @@ export function scoreClasses(
   const labels = [...new Set(actual.concat(predicted))].sort(compareLabels);
   checkClassCount(labels.length);
   const numbers = new Map(labels.map((label, i) => [label, i]));
-  const confusion = labels.map(() => labels.map(() => 0));
+  const confusion = labels.map(() => new Array<number>(labels.length).fill(0));
+  const guesses = new Int32Array(labels.length);
   for (let row = 0; row < actual.length; row++) {
-    confusion[numbers.get(actual[row]) as number][numbers.get(predicted[row]) as number]++;
+    const guess = numbers.get(predicted[row]) as number;
+    confusion[numbers.get(actual[row]) as number][guess]++;
+    guesses[guess]++;
   }
   const classes = labels.map((label, i) => {
     const right = confusion[i][i];
     const rows = total(confusion[i]);
-    const guessed = total(confusion.map((counts) => counts[i]));
+    const guessed = guesses[i];
     return {
       label,
       rows,
@@ -115,6 +118,6 @@ export function mean(values: readonly number[] | Float64Array): number {
 
 export function total(values: readonly number[] | Float64Array): number {
   let sum = 0;
-  for (const value of values) sum += value;
+  for (let i = 0; i < values.length; i++) sum += values[i];
   return sum;
 }
