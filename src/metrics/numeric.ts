@@ -13,22 +13,28 @@ const LARGEST_SUMMED_POWER = 16;
 export function minkowski(p: number, columns: number, given?: ArrayLike<number>): Space {
   const weights = given === undefined ? undefined : perColumn(given, columns, "weights");
   if (p === Number.POSITIVE_INFINITY) return chebyshev(columns, weights);
-  const shared = { hasBoxes: true, weights, scales: weights?.map((weight) => weight ** (1 / p)), parameter: p };
-  if (p === 2) {
-    return createSpace(weights ? Term.WeightedSquares : Term.Squares, columns, {
-      ...shared,
-      ending: Ending.Euclidean,
-      norm: 2,
+  const scales = weights?.map((weight) => weight ** (1 / p));
+  if (p === 1 || p === 2) {
+    const [plain, weighted] = p === 1 ? [Term.Absolute, Term.WeightedAbsolute] : [Term.Squares, Term.WeightedSquares];
+    const ending = p === 1 ? Ending.Divide : Ending.Euclidean;
+    return createSpace(weights ? weighted : plain, columns, {
+      hasBoxes: true,
+      weights,
+      scales,
+      parameter: p,
+      ending,
+      norm: p,
     });
   }
-  if (p === 1) return createSpace(weights ? Term.WeightedAbsolute : Term.Absolute, columns, { ...shared, norm: 1 });
   if (p > LARGEST_SUMMED_POWER && !weights) {
     return { ...chebyshev(columns), ending: Ending.Remeasure, parameter: p };
   }
   // Hölder's inequality bounds a lower norm by this one; a higher norm is never above it.
   const norm = p < 1.4 ? 1 : 2;
   return createSpace(Term.Powers, columns, {
-    ...shared,
+    hasBoxes: true,
+    scales,
+    parameter: p,
     weights: weights ?? new Float64Array(columns).fill(1),
     ending: Ending.Minkowski,
     norm,

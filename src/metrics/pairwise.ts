@@ -19,11 +19,18 @@ const SMALLER =
   "Use NeighborIndex for the nearest rows, cdist on a few rows at a time, or `nearkin distances`, which streams.";
 
 /** `distance` is called in loops, and making a space takes longer than measuring a pair. */
-let last: { metric: Metric | undefined; columns: number; space: Space } | undefined;
+let last: { spec: MetricSpec | DistanceFunction; columns: number; space: Space } | undefined;
 
-function spaceForPair(metric: Metric | undefined, spec: MetricSpec | DistanceFunction, pair: Matrix): Space {
-  const isUnchanged = typeof metric !== "object" && last?.metric === metric && last?.columns === pair.columns;
-  if (last && isUnchanged && (last.space.admits?.(pair) ?? true)) return last.space;
+/** A setting that is a list may have been changed in place, so it never counts as the same. */
+function isSameMetric(a: MetricSpec | DistanceFunction, b: MetricSpec | DistanceFunction): boolean {
+  if (typeof a === "function" || typeof b === "function") return a === b;
+  const names = [...Object.keys(a), ...Object.keys(b)] as (keyof MetricSpec)[];
+  return names.every((name) => typeof a[name] !== "object" && a[name] === b[name]);
+}
+
+function spaceForPair(spec: MetricSpec | DistanceFunction, pair: Matrix): Space {
+  if (last?.columns === pair.columns && isSameMetric(spec, last.spec) && (last.space.admits?.(pair) ?? true))
+    return last.space;
   const setting = estimatedSetting(spec);
   if (setting !== undefined) {
     throw new NearkinError(
@@ -31,15 +38,16 @@ function spaceForPair(metric: Metric | undefined, spec: MetricSpec | DistanceFun
       `The metric ${spec.name} cannot estimate its ${setting} from one pair. Give { name: "${spec.name}", ${setting}: … }, or use pdist, cdist or NeighborIndex on the whole table.`,
     );
   }
-  last = { metric, columns: pair.columns, space: spaceFor(spec, pair, "the pair") };
-  return last.space;
+  const space = spaceFor(spec, pair, "the pair");
+  last = { spec: typeof spec === "function" ? spec : { ...spec }, columns: pair.columns, space };
+  return space;
 }
 
 /** The distance between two rows. The default metric is "euclidean". */
 export function distance(a: ArrayLike<number>, b: ArrayLike<number>, metric?: Metric): number {
   const spec = metricSpec(metric);
   const pair = toUncheckedMatrix([a, b], "the pair", { gaps: acceptsGaps(spec) });
-  const space = spaceForPair(metric, spec, pair);
+  const space = spaceForPair(spec, pair);
   return measurePair(space, userRows(space, pair, "the pair", 1));
 }
 

@@ -20,7 +20,8 @@ export interface Space extends Formula {
 }
 
 export function createSpace(term: Term, columns: number, details: Partial<Space> = {}): Space {
-  return { ...plainFormula(term, columns), hasBoxes: false, norm: 0, ...details };
+  // `distance` may make one for each pair, and spreading is several times slower.
+  return Object.assign(plainFormula(term, columns), { hasBoxes: false, norm: 0 as const }, details);
 }
 
 /** The kernel checks values as it loads them, and this words its refusals. */

@@ -162,3 +162,18 @@ test("any power keeps 13 digits at every magnitude, whichever pair lies beside i
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test("distance follows a metric that is changed in place between calls", () => {
+  const metric = { name: "minkowski", p: 1 };
+  expect(distance([0, 0], [3, 4], metric)).toBe(7);
+  metric.p = 2;
+  expect(distance([0, 0], [3, 4], metric)).toBe(5);
+  metric.weights = [1, 0];
+  expect(distance([0, 0], [3, 4], metric)).toBe(3);
+  metric.weights.reverse();
+  expect(distance([0, 0], [3, 4], metric)).toBe(4);
+  expect(distance([0, 0], [3, 4], { name: "minkowski", p: 2, weights: undefined })).toBe(5);
+  expect(distance([0, 0], [3, 4], { name: "minkowski", p: 2, weights: [0, 1] })).toBe(4);
+  expect(distance([0, 0], [0, 90], { name: "haversine", unit: "deg" })).toBeCloseTo(90, 12);
+  expect(distance([0, 0], [0, 90], { name: "haversine", radius: undefined })).toBeCloseTo((6371 * Math.PI) / 2, 9);
+});
