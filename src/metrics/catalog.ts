@@ -14,12 +14,18 @@ import type { DistanceFunction, Metric, MetricFamily, MetricSpec } from "./types
 
 type Name = MetricSpec["name"];
 
+interface Context {
+  /** Rows that the space must hold too, though it estimates nothing from them. */
+  others?: readonly Matrix[];
+  threads?: number;
+}
+
 interface Entry<Spec> {
   family: MetricFamily;
   settings?: readonly string[];
   /** The setting that is estimated from the indexed rows when it is not given. */
   estimates?: keyof Spec;
-  space(columns: number, spec: Spec, rows: Matrix, others: readonly Matrix[]): Space;
+  space(columns: number, spec: Spec, rows: Matrix, context: Context): Space;
 }
 
 function power(p: number): Entry<{ weights?: ArrayLike<number> }> {
@@ -57,7 +63,7 @@ const CATALOG: { [N in Name]: Entry<MetricSpec & { name: N }> } = {
     family: "self-scaling",
     settings: ["covariance"],
     estimates: "covariance",
-    space: (_, { covariance }, rows) => numeric.mahalanobis(rows, covariance),
+    space: (_, { covariance }, rows, { threads }) => numeric.mahalanobis(rows, covariance, threads),
   },
   cosine: { family: "direction", space: numeric.cosine },
   correlation: { family: "direction", space: numeric.correlation },
@@ -71,7 +77,7 @@ const CATALOG: { [N in Name]: Entry<MetricSpec & { name: N }> } = {
   rogerstanimoto: presence(Ending.RogersTanimoto),
   russellrao: presence(Ending.RussellRao),
   yule: presence(Ending.Yule),
-  hamming: { family: "categorical", space: (columns, _, rows, others) => hamming(columns, [rows, ...others]) },
+  hamming: { family: "categorical", space: (columns, _, rows, { others = [] }) => hamming(columns, [rows, ...others]) },
   gower: {
     family: "mixed",
     settings: ["categorical", "ranges", "weights"],
@@ -119,17 +125,17 @@ export function estimatedSetting(spec: MetricSpec | DistanceFunction): string | 
   return setting !== undefined && spec[setting] === undefined ? setting : undefined;
 }
 
-/** The space for these indexed rows. It must hold the `others` too, but estimates nothing from them. */
+/** The space for these indexed rows. */
 export function spaceFor(
   spec: MetricSpec | DistanceFunction,
   rows: Matrix,
   what: string,
-  others: readonly Matrix[] = [],
+  context: Context = {},
 ): Space {
   if (typeof spec === "function") return customSpace(spec, rows.columns);
-  if (!estimatedSetting(spec)) return entryOf(spec).space(rows.columns, spec, rows, others);
+  if (!estimatedSetting(spec)) return entryOf(spec).space(rows.columns, spec, rows, context);
   checkValues(rows, what, { gaps: acceptsGaps(spec) });
-  const space = entryOf(spec).space(rows.columns, spec, rows, others);
+  const space = entryOf(spec).space(rows.columns, spec, rows, context);
   return { ...space, restore: space.restore ?? ((stored) => stored) };
 }
 

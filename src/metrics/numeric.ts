@@ -3,6 +3,7 @@ import { NearkinError } from "../core/errors.js";
 import { createMatrix, type Matrix, type Rows, rowOf, toMatrix } from "../core/matrix.js";
 import { Ending, Preparation, Term } from "../engine/codes.generated.js";
 import { project } from "../engine/products.js";
+import { momentsForSpectrum } from "../scaling/spectrum.js";
 import { fitWhitening, whitening } from "../scaling/whitening.js";
 import { perColumn } from "./settings.js";
 import { createSpace, type Space } from "./space.js";
@@ -68,14 +69,14 @@ export function standardisedEuclidean(columns: number, variances: ArrayLike<numb
 }
 
 /** Euclidean distance between whitened rows. They are centred first, which keeps the digits of values far from zero. */
-export function mahalanobis(rows: Matrix, covariance?: Rows): Space {
+export function mahalanobis(rows: Matrix, covariance: Rows | undefined, threads?: number): Space {
   const { center, forward, backward } =
     covariance === undefined
-      ? fitWhitening(rows, "pca")
+      ? fitWhitening(rows, undefined, momentsForSpectrum(rows, { threads }))
       : { center: Float64Array.from(rowOf(rows, 0)), ...whitening(checkCovariance(covariance, rows.columns)) };
   return {
     ...minkowski(2, forward.rows),
-    transform: (matrix) => project(matrix, forward, { center }),
+    transform: (matrix, _, threads) => project(matrix, forward, { center, threads }),
     restore: covariance === undefined ? (stored) => project(stored, backward, { offset: center }) : undefined,
   };
 }

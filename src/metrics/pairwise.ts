@@ -59,7 +59,7 @@ export function pdist(rows: Rows, metric?: Metric, options: WorkOptions = {}): F
   const count = matrix.rows;
   const size = (count * (count - 1)) / 2;
   checkResultSize(size, `pdist of ${counted(count, "row")}`, SMALLER);
-  const space = spaceFor(spec, matrix, "the rows");
+  const space = spaceFor(spec, matrix, "the rows", options);
   const side = userRows(space, matrix, "the rows", options.threads);
   const condensed = new Float64Array(size);
   const take = ({ values, stride, firstRow, rows, firstColumn, columns }: Patch): void => {
@@ -85,7 +85,7 @@ export function cdist(a: Rows, b: Rows, metric?: Metric, options: WorkOptions = 
     `cdist of ${counted(first.rows, "row")} by ${counted(second.rows, "row")}`,
     SMALLER,
   );
-  const space = spaceFor(spec, second, "the second table", [first]);
+  const space = spaceFor(spec, second, "the second table", { others: [first], threads: options.threads });
   const result = createMatrix(first.rows, second.rows);
   measurePairs({
     ...options,

@@ -10,7 +10,7 @@ export interface Space extends Formula {
   /** The norm, 1 or 2, whose sketches bound the metric (see `normWithin` in the kernel), or 0 for neither. */
   norm: 0 | 1 | 2;
   /** Applied to checked rows before the kernel sees them. */
-  transform?: (matrix: Matrix, what: string) => Matrix;
+  transform?: (matrix: Matrix, what: string, threads: number | undefined) => Matrix;
   /** Why preparation refused a row of finite numbers, and the remedy: a sentence that follows the row's name. */
   fault?: (row: ArrayLike<number>) => string;
   /** For a space that depends on the indexed rows: the user's rows again, from the stored ones. */
@@ -32,5 +32,5 @@ export function userRows(space: Space, matrix: Matrix, what: string, threads: nu
     const fault = space.fault?.(rowOf(matrix, row)) ?? "holds values too large for this metric. Rescale the columns.";
     return new NearkinError("BAD_VALUE", `Row ${row} of ${what} ${fault}`);
   };
-  return sideOf(space, { matrix: space.transform?.(matrix, what) ?? matrix, refusal }, threads);
+  return sideOf(space, { matrix: space.transform?.(matrix, what, threads) ?? matrix, refusal }, threads);
 }

@@ -61,6 +61,7 @@ export class Voters {
     visit: (near: Neighborhood, query: number) => void,
   ): void {
     const wanted = Math.min(k, this.points.rows);
+    this.#index.expect(queries.rows);
     // Any number of voters may tie, so the first block is small and the later ones are sized by what was found.
     let size = this.ties === "share" ? Math.ceil(NEIGHBORS_A_BLOCK / this.points.rows) : NEIGHBORS_A_BLOCK / wanted;
     for (let done = 0; done < queries.rows; ) {

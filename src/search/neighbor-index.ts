@@ -93,8 +93,13 @@ export class NeighborIndex {
     this.#shards = this.#shardsFor(stackRows(space.restore(this.#shards.toMatrix()), checked), []);
   }
 
+  /** @internal For a caller that asks in blocks: this many queries are coming, so plan for all of them. */
+  expect(queries: number): void {
+    for (const shard of this.#shards.list) shard.expect(queries);
+  }
+
   #shardsFor(matrix: Matrix, others: Matrix[]): Shards {
-    const space = spaceFor(this.#metric, matrix, "the rows", others);
+    const space = spaceFor(this.#metric, matrix, "the rows", { others, threads: this.#threads });
     const shards = new Shards(space);
     shards.add(userRows(space, matrix, "the rows", this.#threads));
     return shards;

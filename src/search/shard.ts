@@ -45,7 +45,9 @@ export class Shard implements Side {
   private structureStart = 0;
   private slotOfRow: Int32Array | undefined;
   private queriesSeen = 0;
-  /** The number of queries seen at which to plan next. */
+  /** Those seen, and those known to be coming. */
+  private demand = 0;
+  /** The demand at which to plan next. */
   private planAt: number;
 
   /** `numbers`, ascending, are what results call the rows. A shard that has them can only be searched. */
@@ -72,6 +74,10 @@ export class Shard implements Side {
     });
   }
 
+  expect(queries: number): void {
+    this.demand = Math.max(this.demand, this.queriesSeen + queries);
+  }
+
   /** Runs `collect` with the shard's machine ready for the request. */
   search<Result>(request: Request, collect: (pass: Pass) => Result): Result {
     const { queries, firstOwnRow, goal, threads, onQueriesDone } = request;
@@ -81,10 +87,11 @@ export class Shard implements Side {
     }
     return this.arena.use((machine) => {
       connectHost(machine, this.space);
+      this.expect(queries.rows);
       this.queriesSeen += queries.rows;
-      if (this.queriesSeen >= this.planAt) {
+      if (this.demand >= this.planAt) {
         const examples = firstQueries(machine, this.space, firstOwnRow === undefined ? queries : undefined);
-        this.plan(machine, { queries: this.queriesSeen, examples, k, threads });
+        this.plan(machine, { queries: this.demand, examples, k, threads });
       }
       return collect({ machine, layout: this.layout, queries, firstOwnRow, goal, threads, onQueriesDone });
     });
