@@ -16,7 +16,7 @@ import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
 import { Donors, type Supply } from "./donors.js";
 import { countRows, type GapPattern, gapPatterns, gapPlaces, gappyRows, rowsOf } from "./gaps.js";
-import { MANY_RECEIVERS, type Need, planNeeds } from "./needs.js";
+import { MANY_RECEIVERS, type Need, planNeeds, TiedPatterns } from "./needs.js";
 import { fitSpace, keepRows, type Space } from "./space.js";
 import { Tally } from "./tally.js";
 import type { Feature } from "./types.js";
@@ -61,9 +61,9 @@ interface Found {
 interface Receivers {
   values: Float64Matrix;
   points: Float64Matrix;
+  tied: TiedPatterns;
   threads?: number;
   used?: Uint8Array;
-  onRowsDone?: (rows: number) => void;
 }
 
 /** What a filler that holds only some of the training rows must know of them all. */
@@ -105,35 +105,44 @@ export class GapFiller {
     const { columns } = distinct;
     const values = { ...distinct, data: distinct.data.slice() };
     const compared = this.supply.wholeCategories ? withoutUnseen(distinct, this.space.features) : distinct;
-    const needs = planNeeds(compared, this.supply.values.rows, this.common > 0);
+    const patterns = gapPatterns(compared);
+    const donors = this.supply.values.rows;
+    const needs = planNeeds(patterns, columns, donors, this.common > 0);
+    const tied = new TiedPatterns(patterns, donors);
     const total = countRows(needs);
     let done = 0;
     const onRowsDone = (rows: number): void => {
       done += rows;
       onProgress?.(done, total);
     };
-    const receivers = { values, points: this.space.place(compared), threads, used, onRowsDone };
-    for (const need of needs) this.meet(need, receivers);
+    const receivers = { values, points: this.space.place(compared), tied, threads, used };
+    for (const need of needs) this.meet(need, receivers, DEPTH, onRowsDone);
+    for (const need of tied.needs()) this.meet(need, receivers);
     return new Float64Array(gapPlaces(gappy)).map((at) => {
       return values.data[groupOf[Math.floor(at / columns)] * columns + (at % columns)];
     });
   }
 
-  private meet(need: Need, receivers: Receivers, depth = DEPTH): void {
-    const { values, points, threads, used, onRowsDone } = receivers;
+  private meet(need: Need, receivers: Receivers, depth = DEPTH, onRowsDone?: (rows: number) => void): void {
+    const { values, points, tied, threads, used } = receivers;
     const { rows, wanted } = need;
     const { data, columns } = values;
     const sources = this.sourcesFor(need, threads);
     const unsettled = wanted.map((): number[] => []);
     for (let start = 0, size = FIRST_BLOCK_ROWS; start < rows.length; ) {
-      const block = rows.subarray(start, start + size);
+      const next = rows.subarray(start, start + size);
+      const block = need.alike ? next : next.filter((row) => !tied.has(row));
       const found = sources.map(({ donors, isMixed }): Found => {
         const k = isMixed ? depth * this.k : this.k;
         return { donors, lists: donors.search(points, block, k, threads), query: 0 };
       });
       const mixed = sources.at(-1)?.isMixed ? found.at(-1) : undefined;
       for (let query = 0; query < block.length; query++) {
-        for (const each of found) each.query = query;
+        for (const each of found) {
+          const { offsets } = each.lists;
+          each.query = query;
+          if (!need.alike) tied.note(block[query], offsets[query + 1] - offsets[query] - depth * this.k);
+        }
         for (let i = 0; i < wanted.length; i++) {
           const at = block[query] * columns + wanted[i];
           if (!Number.isNaN(data[at])) continue;
@@ -142,19 +151,18 @@ export class GapFiller {
           else unsettled[i].push(block[query]);
         }
       }
-      start += block.length;
-      const entries = found.reduce((sum, { lists }) => sum + lists.indices.length, block.length);
-      size = Math.ceil(block.length * Math.min(64, ENTRIES_A_BLOCK / entries));
-      onRowsDone?.(block.length);
+      start += next.length;
+      const entries = found.reduce((sum, { lists }) => sum + lists.indices.length, next.length);
+      size = Math.ceil(next.length * Math.min(8, ENTRIES_A_BLOCK / entries));
+      onRowsDone?.(next.length);
     }
     if (used) for (const { donors } of sources) donors.markGiven(used);
     // Too few of the rows found had the feature, so look farther, or else among those that have it.
-    const unreported = { ...receivers, onRowsDone: undefined };
     wanted.forEach((feature, i) => {
       if (unsettled[i].length === 0) return;
       const again = { ...need, rows: Int32Array.from(unsettled[i]) };
-      if (again.rows.length < MANY_RECEIVERS && depth < MOST_DEPTH) this.meet(again, unreported, DEPTH * depth);
-      else this.meet({ ...again, absent: need.alike ? need.absent : [feature], wanted: [feature] }, unreported);
+      if (again.rows.length < MANY_RECEIVERS && depth < MOST_DEPTH) this.meet(again, receivers, DEPTH * depth);
+      else this.meet({ ...again, absent: need.alike ? need.absent : [feature], wanted: [feature] }, receivers);
     });
   }
 

@@ -60,6 +60,11 @@ test.each([4, 30, 1e6])("thousands of rows, which get a tree, give the same with
   expectClose(fills(donors, rows, 5), naiveFills(donors, rows, 5));
 });
 
+test("rows that share only a column of few values are tied in hundreds, and give the same", () => {
+  const rows = gappyRows(1500, [0.1, 0.3, 0.3, 0.3], 1e6, 9).map(([first, ...rest]) => [first % 2, ...rest]);
+  expectClose(fills(rows, rows.slice(0, 500), 5), naiveFills(rows, rows.slice(0, 500), 5));
+});
+
 test("a table of few distinct rows does not list its ties", () => {
   const rows = Array.from({ length: 150_000 }, (_, i) => [i % 3, i % 2 ? NaN : 0.1 * (i % 3)]);
   expect(new Set(fills(rows, rows, 5))).toEqual(new Set([0, 0.1, 0.2]));
