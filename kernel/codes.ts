@@ -60,6 +60,7 @@ export enum Task {
   Grow,
   Locate,
   Search,
+  Assign,
   Columns,
 }
 
@@ -84,3 +85,5 @@ export const SORTED_CAPACITY = 96;
 export const SKETCH_LIMIT = 16383;
 export const SKETCH_BLOCK = 32;
 export const MOST_LEVELS = 3;
+/** Rows that a round of k-means measures at once. */
+export const ASSIGNED_TOGETHER = 32;

@@ -4,6 +4,7 @@ import { columnsBlock } from "./columns";
 import { normWithin, totalWithin } from "./endings";
 import { pairsBlock } from "./pairs";
 import { packPanels } from "./panels";
+import { assignBlock } from "./partition";
 import { prepareBlock, touchBlock } from "./prepare";
 import { locateBlock, searchBlock } from "./search";
 import { ranksNeeded } from "./shortlist";
@@ -24,6 +25,7 @@ export function runTask(task: Task, block: i32, thread: i32): void {
   const scratch = batch.scratch + <usize>thread * batch.scratchBytes;
   if (task === Task.Search) searchBlock(block, scratch);
   else if (task === Task.Locate) locateBlock(block, scratch);
+  else if (task === Task.Assign) assignBlock(block, scratch);
   else if (task === Task.Prepare) prepareBlock(block);
   else if (task === Task.Touch) touchBlock(block);
   else if (task === Task.Pairs) pairsBlock(block);

@@ -1,9 +1,11 @@
 // k-means: several k-means++ starts are run on a sample, and the best is finished on all the points.
-import { createMatrix, type Float64Matrix, rowOf, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, rowOf, sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { type Random, seededRandom } from "../core/random.js";
+import { withMachine } from "../engine/arena.js";
+import { Partition } from "../engine/partition.js";
 import { cdist } from "../metrics/pairwise.js";
-import { refine, squaresAbout } from "./lloyd.js";
+import { refine, type Solution } from "./lloyd.js";
 import { type Points, samplePoints, sum } from "./points.js";
 
 const LEAST_SAMPLE = 2000;
@@ -21,41 +23,41 @@ const MOST_SETTLED_ENTIRELY = 10_000;
 /** Each point's cluster. The points must be distinct, and at least k. */
 export function kMeans(points: Points, k: number, seed: number, work: WorkOptions = {}): Int32Array {
   if (k === 1) return new Int32Array(points.matrix.rows);
-  const sample = samplePoints(points, Math.max(LEAST_SAMPLE, SAMPLE_A_CLUSTER * k), seed, importanceOf(points));
-  const random = seededRandom(seed);
-  const starts = Math.min(MOST_STARTS, Math.ceil(WORK_FOR_STARTS / (sample.matrix.data.length * k)));
-  let best: Float64Matrix | undefined;
-  let least = Number.POSITIVE_INFINITY;
-  for (let start = 0; start < starts; start++) {
-    const solution = refine(sample, chooseCenters(sample, k, random, work.threads), LEAST_GAIN, work.threads);
-    const spread = sum(squaresAbout(sample, solution));
-    if (!best || spread < least * (1 - 1e-9)) [best, least] = [solution.centers, spread];
-    work.onProgress?.(start + 1, starts + 1);
-  }
-  const leastGain = points.matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN / (k * points.matrix.columns) : 0;
-  const { clusters } = refine(points, best as Float64Matrix, leastGain, work.threads);
-  work.onProgress?.(starts + 1, starts + 1);
-  return clusters;
+  const { matrix, weights } = points;
+  return withMachine((machine) => {
+    const all = new Partition(machine, matrix, weights, work.threads);
+    const size = Math.max(LEAST_SAMPLE, SAMPLE_A_CLUSTER * k);
+    const sample = samplePoints(points, size, seed, importanceOf(points, all));
+    const starts = Math.min(MOST_STARTS, Math.ceil(WORK_FOR_STARTS / (sample.matrix.data.length * k)));
+    const leastGain = matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN / (k * matrix.columns) : 0;
+    refine(all, matrix, bestStart(sample, k, starts, seededRandom(seed), work), leastGain);
+    work.onProgress?.(starts + 1, starts + 1);
+    return all.clusters.slice();
+  });
+}
+
+function bestStart(sample: Points, k: number, starts: number, random: Random, work: WorkOptions): Float64Matrix {
+  return withMachine((machine) => {
+    const partition = new Partition(machine, sample.matrix, sample.weights, work.threads);
+    let best: Solution | undefined;
+    for (let start = 0; start < starts; start++) {
+      const found = refine(partition, sample.matrix, chooseCenters(sample, k, random, work.threads), LEAST_GAIN);
+      if (!best || found.squares < best.squares * (1 - 1e-9)) best = found;
+      work.onProgress?.(start + 1, starts + 1);
+    }
+    return (best as Solution).centers;
+  });
 }
 
 /** Half by weight and half by squared distance from the mean, so that a small, far group is sampled too. */
-function importanceOf(points: Points): Float64Array {
-  const { matrix, weights } = points;
-  const clusters = new Int32Array(matrix.rows);
-  const importance = squaresAbout(points, { centers: meanOf(points), clusters });
+function importanceOf({ matrix, weights }: Points, partition: Partition): Float64Array {
+  const first = sliceRows(matrix, 0, 1);
+  const assign = partition.start(first);
+  assign(assign(first).means);
+  const importance = partition.costs.slice();
   const [squares, total] = [sum(importance) || 1, sum(weights)];
   for (let i = 0; i < importance.length; i++) importance[i] = importance[i] / squares + weights[i] / total;
   return importance;
-}
-
-function meanOf({ matrix: { data, rows, columns }, weights }: Points): Float64Matrix {
-  const mean = createMatrix(1, columns);
-  const [sums, total] = [mean.data, sum(weights)];
-  for (let row = 0, at = 0; row < rows; row++) {
-    const share = weights[row] / total;
-    for (let j = 0; j < columns; j++) sums[j] += share * data[at++];
-  }
-  return mean;
 }
 
 /** k-means++, taking the best of a few draws for each centre. */
