@@ -88,6 +88,9 @@ function readText(typed: string, axis: Axis): number | string {
   if (isDoubtful && (before ?? after) === undefined && RULES[axis].limit === 90) {
     return `Its ${secondMark} could mean seconds or south: write + or - in front`;
   }
+  if (last === "s" && /[d°]/i.test(wholeMark) && minutes !== undefined && !minuteMark && seconds === undefined) {
+    return "Its s could mean seconds or south: mark the minutes with m, and write + or - in front";
+  }
   if (before !== undefined && after !== undefined) return "Give one sign or compass letter, not two";
   const side = (before ?? after ?? "+").toUpperCase();
   if (!`+-${RULES[axis].sides}`.includes(side)) return `It cannot lie ${side}: check whether the axes are swapped`;

@@ -38,6 +38,8 @@ test.each([
   ["-33.86 S", "latitude", /not two/],
   ["33D51M36S", "latitude", /seconds or south/],
   ["33 51 36 s", "latitude", /seconds or south/],
+  ["12d30s", "dec", /seconds or south/],
+  ["12° 30s", "latitude", /seconds or south/],
   ["10:75:00", "dec", /above 60/],
   ["10.5 30", "dec", /last field/],
   [-999, "longitude", /between -360 and 360/],
