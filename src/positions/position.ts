@@ -32,7 +32,8 @@ interface Reading {
 /** The same point of the sky in another frame, in degrees. */
 export function convertFrame<F extends Frame>(position: SkyPosition, frame: F): PositionIn<F> {
   checkChoice(frame, FRAMES, "frame");
-  const [up, around] = inFrame(readPosition(position, "the position"), frame, "the position");
+  const what = (): string => "the position";
+  const [up, around] = inFrame(readPosition(position, what), frame, what);
   return (frame === "galactic" ? { l: around, b: up, frame } : { ra: around, dec: up, frame }) as PositionIn<F>;
 }
 
@@ -43,35 +44,40 @@ export function positionRows(positions: readonly EarthPosition[] | readonly SkyP
   }
   const rows = createMatrix(positions.length, 2);
   let frame: Frame | undefined;
-  for (const [row, position] of positions.entries()) {
-    const what = `position ${row}`;
-    const reading = readPosition(position, what);
+  let row = 0;
+  const what = (): string => `position ${row}`;
+  for (; row < positions.length; row++) {
+    const reading = readPosition(positions[row], what);
     if (row === 0 && reading.frame) frame = "icrs";
-    rows.data.set(inFrame(reading, frame, what), 2 * row);
+    const angles = inFrame(reading, frame, what);
+    rows.data[2 * row] = angles[0];
+    rows.data[2 * row + 1] = angles[1];
   }
   return rows;
 }
 
-export function readPosition(position: Position, what: string): Reading {
-  const given: Record<string, unknown> = typeof position === "object" ? { ...position } : {};
-  const read = (name: string, axis: Axis): number => readAngle(given[name], axis, () => ` in ${what}`);
+/** `what` names the position in errors. */
+export function readPosition(position: Position, what: () => string): Reading {
+  const given = Object(position) as Record<string, unknown>;
+  const place = (): string => ` in ${what()}`;
+  const read = (angle: unknown, axis: Axis): number => readAngle(angle, axis, place);
   const frame = (...choices: Frame[]): Frame =>
     checkChoice(given.frame ?? choices[0], choices, "frame for these axes:");
   if ("ra" in given && "dec" in given)
-    return { angles: [read("dec", "dec"), read("ra", "ra")], frame: frame("icrs", "fk5") };
+    return { angles: [read(given.dec, "dec"), read(given.ra, "ra")], frame: frame("icrs", "fk5") };
   if ("latitude" in given && "longitude" in given)
-    return { angles: [read("latitude", "latitude"), read("longitude", "longitude")] };
+    return { angles: [read(given.latitude, "latitude"), read(given.longitude, "longitude")] };
   if ("l" in given && "b" in given)
-    return { angles: [read("b", "latitude"), read("l", "longitude")], frame: frame("galactic") };
+    return { angles: [read(given.b, "latitude"), read(given.l, "longitude")], frame: frame("galactic") };
   throw new NearkinError(
     "BAD_SHAPE",
-    `Name the axes of ${what}: give { latitude, longitude }, { ra, dec } or the galactic { l, b }.`,
+    `Name the axes of ${what()}: give { latitude, longitude }, { ra, dec } or the galactic { l, b }.`,
   );
 }
 
-export function inFrame({ angles, frame }: Reading, wanted: Frame | undefined, what: string): Angles {
+export function inFrame({ angles, frame }: Reading, wanted: Frame | undefined, what: () => string): Angles {
   if (frame && wanted) return changeFrame(angles, frame, wanted);
   if (frame === wanted) return angles;
   const remedy = wanted ? "{ ra, dec } or { l, b }" : "{ latitude, longitude }";
-  throw new NearkinError("BAD_VALUE", `Earth and sky positions cannot be mixed. Give ${what} as ${remedy}.`);
+  throw new NearkinError("BAD_VALUE", `Earth and sky positions cannot be mixed. Give ${what()} as ${remedy}.`);
 }

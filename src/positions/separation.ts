@@ -13,7 +13,8 @@ export interface SeparationOptions {
 /** The great-circle distance between two positions. On the sky their frames may differ. */
 export function separation(a: Position, b: Position, options: SeparationOptions = {}): number {
   checkOptions(options, ["unit", "radius"], "separation");
-  const { angles, frame } = readPosition(a, "the first position");
-  const other = inFrame(readPosition(b, "the second position"), frame, "the second position");
+  const { angles, frame } = readPosition(a, () => "the first position");
+  const second = (): string => "the second position";
+  const other = inFrame(readPosition(b, second), frame, second);
   return distance(angles, other, { name: "haversine", ...options, unit: options.unit ?? (frame ? "deg" : "km") });
 }
