@@ -3,6 +3,7 @@ import type { Encoder } from "../features/encoder.js";
 import { metricFamily, metricSpec } from "../metrics/catalog.js";
 import { distance } from "../metrics/pairwise.js";
 import type { Metric, MetricSpec } from "../metrics/types.js";
+import { dot } from "../scaling/algebra.js";
 import { whitening } from "../scaling/whitening.js";
 import { total } from "./scores.js";
 import type { Reasons } from "./types.js";
@@ -102,9 +103,9 @@ function whitened({ covariance = [] }: Extract<MetricSpec, { name: "mahalanobis"
     const gaps = a.map((x, i) => x - b[i]);
     const terms = new Float64Array(a.length);
     for (let row = 0; row < forward.rows; row++) {
-      const parts = rowOf(forward, row).map((value, i) => value * gaps[i]);
-      const score = total(parts);
-      for (let i = 0; i < terms.length; i++) terms[i] += score * parts[i];
+      const weights = rowOf(forward, row);
+      const score = dot(weights, gaps);
+      for (let i = 0; i < terms.length; i++) terms[i] += score * (weights[i] * gaps[i]);
     }
     return terms.map(Math.abs);
   };
