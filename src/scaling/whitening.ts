@@ -2,6 +2,7 @@
  * All whitenings are rotations of one another. We find one from the correlation matrix, where units do not matter, and
  * turn it into the one asked for. So the result is white to rounding even when columns differ vastly in size.
  */
+import { NearkinError } from "../core/errors.js";
 import { createMatrix, type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { reciprocals, rescaled, takeColumns, transpose, unitRows } from "./algebra.js";
@@ -92,8 +93,13 @@ function asComponents({ weights, loadings, axes }: Scores): Scores {
 }
 
 function inUnits({ weights, loadings }: Scores, { deviations }: Spread): Whitening {
-  return {
-    forward: rescaled(weights, undefined, reciprocals(deviations)),
-    backward: rescaled(transpose(loadings), deviations),
-  };
+  const forward = rescaled(weights, undefined, reciprocals(deviations));
+  const at = forward.data.findIndex((weight) => !Number.isFinite(weight));
+  if (at >= 0) {
+    throw new NearkinError(
+      "BAD_VALUE",
+      `Column ${at % forward.columns} varies too little to be whitened. Give it in a smaller unit.`,
+    );
+  }
+  return { forward, backward: rescaled(transpose(loadings), deviations) };
 }

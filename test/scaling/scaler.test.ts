@@ -106,6 +106,10 @@ describe.each(WHITENING_METHODS)("%s", (method) => {
     expectClose(distancesFromFirst(scaled(moved, method)), expected, 1e-3);
   });
 
+  test("refuses a spread too small to divide by", () => {
+    expect(() => fitScaler(inUnits(randomRows(9, 2), [1, 1e-310]), method)).toThrow(/Column 1 varies too little/);
+  });
+
   test("puts n rows of 20,000 columns all equally far apart", () => {
     const rows = randomRows(6, 20_000);
     const scaler = fitScaler(rows, method);
