@@ -1,7 +1,7 @@
 import { EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
 import { type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
-import { orthonormalised, project } from "../engine/products.js";
-import { reciprocals, rescaled, tabulate, transpose } from "./algebra.js";
+import { project } from "../engine/products.js";
+import { mapEntries, reciprocals, rescaled, tabulate, transpose } from "./algebra.js";
 
 export interface Eigen {
   /** Descending. */
@@ -44,9 +44,11 @@ export function singularVectors(matrix: Matrix): Singular {
   const { rows, columns } = matrix;
   const quick = singularBySquaring(matrix);
   // Whatever the squaring lost shows as vectors that are not at right angles.
-  const cosines = project(quick.right, quick.right).data;
-  if (cosines.every((cosine, at) => Math.abs(cosine - Number(at % (rows + 1) === 0)) <= MOST_SKEW)) {
-    return { ...quick, right: orthonormalised(quick.right) };
+  const skews = mapEntries(project(quick.right, quick.right), (cosine, i, j) => cosine - Number(i === j));
+  if (skews.data.every((skew) => Math.abs(skew) <= MOST_SKEW)) {
+    // Gram–Schmidt to the first order, which is exact for skews this small.
+    const mending = mapEntries(skews, (skew, i, j) => (j > i ? 0 : j < i ? -skew : 1 - skew / 2));
+    return { ...quick, right: project(mending, transpose(quick.right)) };
   }
   const turned = new SingularValueDecomposition(listRows(transpose(matrix)));
   const { leftSingularVectors, diagonal, rightSingularVectors } = turned;
