@@ -1,13 +1,26 @@
-"""Peers for fitting a scaler and transforming the same rows. Each answers with the last row."""
+"""Peers for fitting a scaler and transforming the same rows. Each answers with the start of its last row."""
 
+import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import RobustScaler, StandardScaler
 
 
-def scaling(scaler):
-    return lambda rows: (lambda: scaler.fit_transform(rows), lambda scaled: scaled[-1])
+def peer(work):
+    return lambda rows: (lambda: work(rows), lambda result: result[-1][:100])
 
 
-standard = scaling(StandardScaler())
-robust = scaling(RobustScaler())
-pca = scaling(PCA(whiten=True, svd_solver="covariance_eigh"))
+def whiten(rows):
+    solver = "covariance_eigh" if rows.shape[0] > rows.shape[1] else "full"
+    return PCA(whiten=True, svd_solver=solver).fit_transform(rows)
+
+
+def whiten_by_cholesky(rows):
+    centred = rows - rows.mean(axis=0)
+    return centred @ np.linalg.cholesky(np.linalg.inv(centred.T @ centred / (len(rows) - 1)))
+
+
+standard = peer(StandardScaler().fit_transform)
+robust = peer(RobustScaler().fit_transform)
+pca = peer(whiten)
+cholesky = peer(whiten_by_cholesky)
+covariance = peer(lambda rows: np.cov(rows, rowvar=False))
