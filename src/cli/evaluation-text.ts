@@ -1,3 +1,4 @@
+import { counted } from "../core/words.js";
 import { describeEvaluation, percent, rounded } from "../models/describe.js";
 import type { ClassEvaluation, Evaluation, HeldOut } from "../models/evaluation-types.js";
 import type { Cell } from "../table/table.js";
@@ -71,7 +72,7 @@ function worstRows(evaluation: Evaluation): string | false {
   }
   const { misclassified } = evaluation;
   const rows = misclassified.slice(0, MOST.rows).map((one) => [...cells(one), percent(one.confidence)]);
-  const title = `Misclassified rows${rows.length < misclassified.length ? ` (the ${rows.length} most confident of ${misclassified.length})` : ""}`;
+  const title = `Misclassified rows${rows.length < misclassified.length ? ` (the ${rows.length} most confident of ${counted(misclassified.length, "row")})` : ""}`;
   return rows.length > 0 && textTable(title, [[...header, "confidence"], ...rows]);
 }
 

@@ -88,13 +88,15 @@ export function numberScale(title: string, range: Range, ramp = interpolateVirid
   };
 }
 
-export type Values = ArrayLike<Cell | null> & Iterable<Cell | null>;
+export type Values = readonly (Cell | null)[] | Float64Array;
 
 /** What a column holds, as colours see it: numbers for regression, and labels otherwise. */
 export function colorValues(column: Column, task: Task): Values {
   if (task === "regression") return column.numbers();
   const { labels, codes } = column.categories();
-  return Array.from(codes, (code) => (code < 0 ? null : labels[code]));
+  const values = new Array<Cell | null>(codes.length);
+  for (let row = 0; row < codes.length; row++) values[row] = codes[row] < 0 ? null : labels[codes[row]];
+  return values;
 }
 
 /** The pinned classes in their order, then the others that occur, in label order. */
@@ -111,10 +113,7 @@ export interface Coloring {
 
 /** One scale for all of `lists`, so that a value has the same colour in every panel. */
 export function coloringOf(title: string, task: Task, lists: Values[], pinned?: readonly Cell[]): Coloring {
-  const gaps = lists.some((list) => {
-    for (const value of list) if (value === null || Number.isNaN(value)) return true;
-    return false;
-  });
+  const gaps = lists.some((list) => list.includes(null as never) || list.includes(Number.NaN));
   if (task === "regression") {
     return { scale: numberScale(title, rangeOf(...lists)), notes: gaps ? [`Grey means no value of ${title}.`] : [] };
   }

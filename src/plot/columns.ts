@@ -117,7 +117,8 @@ export function completeRows(
   among: Int32Array,
 ): { rows: Int32Array; matrix: Float64Matrix } {
   const values = columns.map((column) => column.numbers());
-  const rows = among.filter((row) => values.every((numbers) => Number.isFinite(numbers[row])));
+  const gapped = values.filter((_, i) => columns[i].missing > 0);
+  const rows = gapped.reduce((left, numbers) => left.filter((row) => !Number.isNaN(numbers[row])), among);
   const matrix = createMatrix(rows.length, columns.length);
   values.forEach((numbers, column) => {
     for (let i = 0; i < rows.length; i++) matrix.data[i * columns.length + column] = numbers[rows[i]];

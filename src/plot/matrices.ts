@@ -1,4 +1,4 @@
-import { format, interpolateRdBu, quantile } from "d3";
+import { format, interpolateRdBu, quantileSorted } from "d3";
 import { NearkinError } from "../core/errors.js";
 import { takeRows } from "../core/matrix.js";
 import { checkChoice } from "../core/options.js";
@@ -14,7 +14,7 @@ import { rounded } from "../models/describe.js";
 import { correlation } from "../scaling/covariance.js";
 import { fitScaler, isColumnwise, SCALE_METHODS, type ScaleMethod } from "../scaling/scaler.js";
 import { findColumn } from "../table/find.js";
-import { classesOf, colorValues, numberScale } from "./colors.js";
+import { classesOf, numberScale } from "./colors.js";
 import { type ColorOptions, completeRows, numericColumns, type Target, tableToDraw, targetOf } from "./columns.js";
 import { checkPictureOptions, figure, type Picture, type PictureOptions } from "./figure.js";
 import { type Band, bandEach, heatmap } from "./heatmap.js";
@@ -69,7 +69,7 @@ export function distancePlot(data: Data, options: DistanceOptions = {}): Picture
   const unit = typeof spec !== "function" && "unit" in spec && spec.unit ? `, ${spec.unit}` : "";
   // A few far rows would leave one end of the colours for all the others.
   const [, farthest] = rangeOf(distances);
-  const usual = quantile(distances, 0.98) ?? 0;
+  const usual = quantileSorted(distances.toSorted() as unknown as number[], 0.98) ?? 0;
   const top = usual > 0 && farthest > 1.5 * usual ? usual : farthest;
   const scale = numberScale(`${metric} distance${unit}`, [0, top || 1]);
   const axis = target ? `rows, ordered by ${target.column.name || "class"}` : "rows, in their own order";
@@ -150,15 +150,11 @@ function orderOf(target: Target | undefined, rows: number): { classes?: string[]
   if (!target) return { keys: new Float64Array(rows) };
   if (target.task === "regression")
     return { keys: target.column.numbers().map((value) => (Number.isNaN(value) ? Number.MAX_VALUE : value)) };
-  const values = colorValues(target.column, target.task);
-  const classes = classesOf([values]);
+  const { labels, codes } = target.column.categories();
+  const classes = classesOf([labels]);
   const places = new Map(classes.map((label, i) => [label, i]));
-  return {
-    classes,
-    keys: Float64Array.from(values, (value) =>
-      value === null ? classes.length : (places.get(String(value)) as number),
-    ),
-  };
+  const placeOf = labels.map((label) => places.get(String(label)));
+  return { classes, keys: new Float64Array(codes).map((code) => placeOf[code] ?? classes.length) };
 }
 
 function runsOf(labels: readonly string[]): Band[] {

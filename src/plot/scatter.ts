@@ -5,6 +5,7 @@ import { counted } from "../core/words.js";
 import type { Data } from "../features/types.js";
 import type { Model } from "../models/types.js";
 import { fitScaler, isColumnwise, SCALE_METHODS, type ScaleMethod } from "../scaling/scaler.js";
+import { subsetColumn } from "../table/subset.js";
 import { coloringOf, colorValues } from "./colors.js";
 import {
   type AxisOptions,
@@ -114,10 +115,7 @@ export function scalingPlot(data: Data, options: ScalingOptions = {}): Picture {
   const scaled = fitScaler(matrix, method).transform(matrix);
 
   const task = targets[1]?.task;
-  const lists = targets.map((each) => {
-    const all = each && colorValues(each.column, each.task);
-    return all && Array.from(rows, (row) => all[row]);
-  });
+  const lists = targets.map((each) => each && colorValues(subsetColumn(each.column, rows), each.task));
   const coloring =
     task &&
     coloringOf(
@@ -132,7 +130,8 @@ export function scalingPlot(data: Data, options: ScalingOptions = {}): Picture {
     const values = lists[side];
     const [x, y] = axes.map((axis, i) => {
       const column = side === 1 && rotated ? i : columns.indexOf(axis);
-      const numbers = Float64Array.from(rows, (_, row) => data[row * columns.length + column]);
+      const numbers = new Float64Array(rows.length);
+      for (let row = 0; row < rows.length; row++) numbers[row] = data[row * columns.length + column];
       const name = side === 0 ? axis.name : rotated ? `component ${i + 1}` : `${axis.name}, scaled`;
       return { name, numbers, range: padded(rangeOf(numbers)) };
     });

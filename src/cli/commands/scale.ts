@@ -92,7 +92,8 @@ function scaleValues(selection: Selection, method: ScaleMethod, flags: ScaleFlag
   const { values } = selection;
   const result = { ...values, data: values.data.slice() };
   if (isColumnwise(method) && !flags.rows) {
-    fitMatrixScaler(values, method).apply(result);
+    const work = { threads: flags.threads };
+    fitMatrixScaler(values, method, true, work).apply(result, work);
     return result;
   }
   // Each result now draws on its whole row, so gaps are filled first.
