@@ -39,9 +39,9 @@ export class TextBuffer {
   }
 
   /** False if the column has no such shortcut for this cell. */
-  copyNumber(column: object, row: number): boolean {
+  copyNumber(column: Column, row: number): boolean {
     const start = this.length;
-    this.length = (column as Column).copyNumber?.(row, this.bytes, start) ?? start;
+    this.length = column.copyNumber?.(row, this.bytes, start) ?? start;
     return this.length > start;
   }
 

@@ -10,6 +10,8 @@ export interface OutputColumn
   cell(row: number): Cell | null | undefined;
 }
 
+type CellWriter = (row: number) => void;
+
 /** Turns rows into text. Every call must have the same columns. */
 export interface RowFormat {
   rows(count: number, columns: readonly OutputColumn[]): void;
@@ -52,9 +54,10 @@ export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
       const last = columns.length - 1;
       // A line with nothing on it would be no row.
       const empty = last === 0 ? '""' : "";
+      const writers = columns.map((column) => csvWriter(out, column, empty));
       for (let row = 0; row < count; row++) {
         for (let i = 0; i <= last; i++) {
-          if (!out.copyNumber(columns[i], row)) out.add(csvCell(columns[i], row) || empty);
+          writers[i](row);
           out.addByte(i < last ? separatorCode : 10);
         }
       }
@@ -64,11 +67,18 @@ export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
   };
 }
 
-function csvCell(column: OutputColumn, row: number): string {
-  const cell = column.cell(row);
-  if (typeof cell === "string") return csvText(cell);
-  if (cell === null || cell === undefined || Number.isNaN(cell)) return "";
-  return typeof cell === "number" && column.decimal === "," ? csvText(String(cell).replace(".", ",")) : String(cell);
+function csvWriter(out: TextBuffer, column: OutputColumn, empty: string): CellWriter {
+  const copies = "copyNumber" in column;
+  const cellAt = column.cell.bind(column);
+  // Asked for late, since a column of text would be parsed to answer.
+  let comma: boolean | undefined;
+  return (row) => {
+    if (copies && out.copyNumber(column as Column, row)) return;
+    const cell = cellAt(row) ?? "";
+    if (typeof cell !== "number") return out.add(csvText(String(cell)) || empty);
+    comma ??= column.decimal === ",";
+    out.add(Number.isNaN(cell) ? empty : comma ? csvText(String(cell).replace(".", ",")) : String(cell));
+  };
 }
 
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
@@ -100,13 +110,13 @@ export function jsonFormat(out: TextBuffer, linesOnly: boolean): RowFormat {
       const keys = uniqueNames(columns.map(({ name }) => name)).map(
         (name, i) => `${i === 0 ? "{" : ","}${JSON.stringify(name)}:`,
       );
-      const values = columns.map(jsonValues);
+      const writers = columns.map((column) => jsonWriter(out, column));
       for (let row = 0; row < count; row++) {
         if (!linesOnly) out.add(started ? ",\n" : "[\n");
         started = true;
         for (let i = 0; i < keys.length; i++) {
           out.add(keys[i]);
-          out.add(JSON.stringify(values[i](row) ?? null));
+          writers[i](row);
         }
         out.add(linesOnly ? "}\n" : "}");
       }
@@ -120,14 +130,19 @@ export function jsonFormat(out: TextBuffer, linesOnly: boolean): RowFormat {
 }
 
 /** JSON has types, so a column of numbers that came from text is written as numbers. */
-function jsonValues(column: OutputColumn): (row: number) => Cell | null | undefined {
+function jsonWriter(out: TextBuffer, column: OutputColumn): CellWriter {
+  const add = (value: Cell | null | undefined): void => out.add(JSON.stringify(value === "" ? null : (value ?? null)));
   if (column.type === "number" && column.numbers) {
     try {
       const numbers = column.numbers();
-      return (row) => (isCode(String(column.cell(row))) ? column.cell(row) : numbers[row]);
+      const copies = "copyNumber" in column && column.decimal === ".";
+      return (row) => {
+        if (copies && !Number.isNaN(numbers[row]) && out.copyNumber(column as Column, row)) return;
+        add(isCode(String(column.cell(row))) ? column.cell(row) : numbers[row]);
+      };
     } catch {
       // A column that only passes through may hold a stray word, and then stays text.
     }
   }
-  return (row) => (column.cell(row) === "" ? null : column.cell(row));
+  return (row) => add(column.cell(row));
 }

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { parseTable } from "../../src/io/parse.js";
-import { formatCsv, withAdded } from "../../src/io/write.js";
+import { TextBuffer } from "../../src/io/text-buffer.js";
+import { formatCsv, jsonFormat, withAdded } from "../../src/io/write.js";
 
 const written = (cell) => formatCsv(1, [{ name: "x", cell: () => cell }]).slice(2, -1);
 
@@ -56,5 +57,23 @@ test("an added column never takes a name in use", () => {
     "note_2",
     "note_3",
     "score",
+  ]);
+});
+
+test("JSON has a number's value, however the file spelled it", () => {
+  const { rows, columns } = parseTable("a;b;c\n1.50;1.234;-999\n-0.25;2.000,5;7\n1e3;3,5;08.5", { na: ["-999"] });
+  let text = "";
+  const format = jsonFormat(
+    new TextBuffer((bytes) => {
+      text += Buffer.from(bytes);
+    }),
+    false,
+  );
+  format.rows(rows, columns);
+  format.end();
+  expect(JSON.parse(text)).toEqual([
+    { a: 1.5, b: 1234, c: null },
+    { a: -0.25, b: 2000.5, c: 7 },
+    { a: 1000, b: 3.5, c: 8.5 },
   ]);
 });
