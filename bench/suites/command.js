@@ -50,7 +50,7 @@ function workload(name, target, data, [command, ...flags], answer) {
     target,
     data,
     ours: { command: () => [...NEARKIN, command, "known.csv", ...flags, "-o", "out.csv"], answer },
-    peers: { "pandas + scikit-learn": { command: () => [PYTHON, SCRIPT, command], answer } },
+    peers: { "a pandas script": { command: () => [PYTHON, SCRIPT, command], answer } },
   };
 }
 
@@ -60,10 +60,24 @@ const tables =
   (folder) =>
     writeTables(folder, { "known.csv": known, "new.csv": fresh });
 
+function scatter(size, rows) {
+  const flags = ["--color", "kind", "-x", "a", "-y", "b", "-o", "out.png"];
+  return {
+    name: `\`nearkin plot scatter\` as PNG, ${size}`,
+    target: 2,
+    data: tables(rows),
+    ours: { command: () => [...NEARKIN, "plot", "scatter", "known.csv", ...flags] },
+    peers: { "pandas + matplotlib": { command: () => [PYTHON, SCRIPT, "plot"] } },
+  };
+}
+
 export default [
   workload("`nearkin predict`, penguins", 5, writePenguins, predict("species"), column(5)),
   workload("`nearkin predict`, 1M known rows and 10k new", 2, tables(1e6, 1e4), predict("kind"), column(7)),
   workload("`nearkin predict`, 10k known rows and 1M new", 2, tables(1e4, 1e6), predict("kind"), column(7)),
   workload("`nearkin scale`, 300k × 6", 2, tables(3e5), ["scale"], column(3)),
   workload("`nearkin distances`, 2,000 × 6", 2, tables(2000), ["distances", "--exclude", "kind"], column(3)),
+  workload("`nearkin neighbors`, 100k × 6", 2, tables(1e5), ["neighbors", "--exclude", "kind", "-k", "5"], column(3)),
+  scatter("500 rows", 500),
+  scatter("300k rows", 3e5),
 ];
