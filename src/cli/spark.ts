@@ -59,7 +59,7 @@ async function submit(sql: string, job: PredictJob | NeighborJob, flags: SparkFl
 }
 
 function reading(flags: SparkFlags, file: string): ReadOptions {
-  return { ...readOptions(flags, file), badRows: flags.skipBadRows ? "skip" : "error" };
+  return { ...readOptions(flags, file), badRows: flags.skipBadRows ? "skip" : "error", keepEmptyRows: true };
 }
 
 /** Spark gives each task one core. */

@@ -69,7 +69,7 @@ function compare(args, cwd, { kill, alone = {} } = {}) {
 test("predictions are those of one machine, after an executor is killed", () => {
   const files = {
     "known.csv": HEADER + lines(3000, 1).join(""),
-    [`${ODD_NAME}.csv`]: `${HEADER + lines(20_000, 2).join("")}gap,,1,\n`,
+    [`${ODD_NAME}.csv`]: `${HEADER + lines(20_000, 2).join("")},,,\ngap,,1,\n`,
   };
   const args = ["predict", "known.csv", `${ODD_NAME}.csv`, "--target", "kind", "-k", "4"];
   const { parts, found } = compare(args, folderWith(files), { kill: "predict" });
