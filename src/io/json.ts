@@ -1,4 +1,5 @@
 import { shown } from "../core/words.js";
+import { isCode } from "../table/spelling.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize, LIMITS, tooIdle, tooLarge } from "./limits.js";
 import { LineNumbers } from "./lines.js";
@@ -104,11 +105,11 @@ export class JsonReader implements TextReader {
   }
 }
 
-/** Python writes NaN, which JSON lacks, and JSON.parse would round a long identifier. */
-function parseJson(text: string): unknown {
-  if (!/[:,[]\s*(?:\d{16}|NaN|-?Infinity)/.test(text)) return JSON.parse(text);
+/** Python writes NaN, which JSON lacks, and JSON.parse would round a long identifier: those that `isText` picks stay text. */
+export function parseJson(text: string, isText = isCode): unknown {
+  if (!/[:,[]\s*(?:-?\d{16}|NaN|-?Infinity)/.test(text)) return JSON.parse(text);
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|NaN|-?Infinity/g;
-  const kept = (token: string): boolean => token[0] === '"' || (/\d/.test(token) && !/^\d{16,}$/.test(token));
+  const kept = (token: string): boolean => token[0] === '"' || (/\d/.test(token) && !isText(token));
   return JSON.parse(text.replace(tokens, (token) => (kept(token) ? token : token === "NaN" ? "null" : `"${token}"`)));
 }
 

@@ -1,6 +1,7 @@
 // Spark fetches the files, but text is parsed by our own reader, so that it means what it does on one machine.
 import { createHash } from "node:crypto";
 import { assemble } from "../io/assemble.js";
+import { parseJson } from "../io/json.js";
 import { AnyTextReader, PIECE } from "../io/parse.js";
 import { spreadValues } from "../io/records.js";
 import type { FileTable, ReadOptions } from "../io/types.js";
@@ -112,12 +113,10 @@ function parquetReader(types: string): PartReader {
   let names: string[] | undefined;
   return {
     add(record) {
-      // A whole number past 2⁵³, such as a catalogue's identifier, stays text.
-      const text = fromHex(record).replace(/"(?:[^"\\]|\\.)*"|(?<=[:,[])(-?\d{16,})(?=[,\]}])/g, (all, digits) =>
-        digits && !Number.isSafeInteger(Number(digits)) ? `"${digits}"` : all,
-      );
+      const text = fromHex(record);
       length += text.length;
-      return records.push(JSON.parse(text)) >= BATCH_ROWS || length >= 16 * BATCH_CELLS;
+      const count = records.push(parseJson(text, isPastFloat64) as Record<string, unknown>);
+      return count >= BATCH_ROWS || length >= 16 * BATCH_CELLS;
     },
     take() {
       // An object lists names such as "1960" first.
@@ -131,6 +130,10 @@ function parquetReader(types: string): PartReader {
       return { rows, notes: [], headings: columns.map(([name]) => name), cells };
     },
   };
+}
+
+function isPastFloat64(number: string): boolean {
+  return /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
 }
 
 function fromHex(hex: string): string {

@@ -103,7 +103,7 @@ export function markOf(text: string): DecimalMark | "either" | undefined {
 
 /** Digits that a number would not keep: 007, or an identifier past 2⁵³. */
 export function isCode(text: string): boolean {
-  return (text.length > 15 || (text.length > 1 && text.charCodeAt(0) === 48)) && /^\d+$/.test(text);
+  return (text.length > 15 || (text.length > 1 && text.charCodeAt(0) === 48)) && /^(?:\d+|-\d{16,})$/.test(text);
 }
 
 /** Whether the text is a finite number under either decimal mark. */

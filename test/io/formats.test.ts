@@ -73,6 +73,10 @@ describe("JSON", () => {
     ]);
   });
 
+  test.each(['[{"id":-4295806720123456789}]', "id\n-4295806720123456789"])("so does a negative one, in %j", (text) => {
+    expect(read(text)).toEqual([["id"], ["-4295806720123456789"]]);
+  });
+
   test("a fault is named by line", () => {
     expect(() => read('{"a":1}\n{"a":2}\n{"a":}')).toThrow(/line 3/);
     expect(() => read('[\n{"a":1},\n{"a":2 "b":3}]')).toThrow(/line 3/);
