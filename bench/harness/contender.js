@@ -1,5 +1,5 @@
 // Times one JavaScript contender. Peak memory is the whole process's, input included, after the first run.
-import { ENOUGH_SECONDS, MOST_RUNS } from "./contenders.js";
+import { wantsAnotherRun } from "./contenders.js";
 import { loadMatrices } from "./matrices.js";
 
 const [suite, workloadName, peer, folder] = process.argv.slice(2);
@@ -8,7 +8,7 @@ const { prepare = (data) => data, run, answer = () => [] } = peer ? workload.pee
 const data = prepare(loadMatrices(folder));
 const times = [];
 let first;
-while (times.length < MOST_RUNS && times.reduce((a, b) => a + b, 0) < ENOUGH_SECONDS) {
+while (wantsAnotherRun(times)) {
   globalThis.gc();
   const start = performance.now();
   const result = await run(data, folder);

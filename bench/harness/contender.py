@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-target, folder, most_runs, enough_seconds = sys.argv[1:]
+target, folder = sys.argv[1:]
 module, function = target.split(".py:")
 sys.path.insert(0, str(Path(__file__).parent.parent / "peers"))
 
@@ -25,7 +25,8 @@ made = getattr(importlib.import_module(module), function)(**matrices)
 run, answer = made if isinstance(made, tuple) else (made, lambda result: [])
 
 times, first = [], None
-while len(times) < int(most_runs) and sum(times) < float(enough_seconds):
+# The rule of wantsAnotherRun in contenders.js.
+while sum(times) < 6 if len(times) < 5 else len(times) < 200 and sum(times) < 1 / 3:
     start = time.perf_counter()
     result = run()
     times.append(time.perf_counter() - start)

@@ -4,9 +4,11 @@ import { fileURLToPath } from "node:url";
 
 export const PYTHON = process.env.NEARKIN_PYTHON ?? "python3";
 export const NEARKIN = [process.execPath, fileURLToPath(new URL("../../dist/cli.js", import.meta.url))];
-/** Every contender gets its best time of this many runs, or of as many as start within this many seconds. */
-export const MOST_RUNS = 5;
-export const ENOUGH_SECONDS = 6;
+/** A contender gets its best time of 5 runs. A slow one has fewer, and a quick one goes on for a third of a second. */
+export function wantsAnotherRun(times) {
+  const seconds = times.reduce((a, b) => a + b, 0);
+  return times.length < 5 ? seconds < 6 : times.length < 200 && seconds < 1 / 3;
+}
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 // These pin OpenBLAS to older instructions, which would slow the peers.
@@ -26,7 +28,7 @@ function timeCommand({ command, answer }, folder) {
   const argv = [...(measured ? ["/usr/bin/time", "-f", "%M"] : []), ...command(folder)];
   const times = [];
   let result;
-  while (times.length < MOST_RUNS && times.reduce((a, b) => a + b, 0) < ENOUGH_SECONDS) {
+  while (wantsAnotherRun(times)) {
     const start = performance.now();
     result = run(argv, { cwd: folder });
     if (!result) return {};
@@ -39,9 +41,8 @@ function timeCommand({ command, answer }, folder) {
 /** Gives { seconds, firstSeconds, peakBytes, answer }, or {} for a peer that is not installed. */
 export function timeContender({ suite, workload, name, contender, folder }) {
   if (contender.command) return timeCommand(contender, folder);
-  const limits = [MOST_RUNS, ENOUGH_SECONDS];
   const result = contender.python
-    ? run([PYTHON, here("contender.py"), contender.python, folder, ...limits], { env: { ...env, ...contender.env } })
+    ? run([PYTHON, here("contender.py"), contender.python, folder], { env: { ...env, ...contender.env } })
     : run([process.execPath, "--expose-gc", here("contender.js"), suite, workload, name, folder]);
   return result ? JSON.parse(result.stdout.trim().split("\n").at(-1)) : {};
 }

@@ -55,6 +55,22 @@ export function clusters(rows, columns, { count = 100, apart = 10, spread = () =
   return tabulate(rows, columns, value, Type);
 }
 
+/** A dozen groups with heavy tails, in fewer hidden factors than there are columns, and some noise. */
+export function heavyTailed(rows, columns) {
+  const [uniform, normal] = [uniformSource(11), normalSource(12)];
+  const factors = Math.ceil(1.5 * Math.sqrt(Math.min(columns, 400)));
+  const [loadings, centres] = [noise(columns, factors, 13), noise(12, factors, 14)];
+  let hidden;
+  return tabulate(rows, columns, (_, column) => {
+    if (column === 0) {
+      hidden = rowAt(centres, Math.floor(12 * uniform())).map((at) => 1.5 * at + normal() * uniform() ** -0.2);
+    }
+    let sum = 0;
+    for (let i = 0; i < factors; i++) sum += hidden[i] * loadings.data[column * factors + i];
+    return sum / Math.sqrt(factors) + 0.3 * normal();
+  });
+}
+
 /** Clusters whose variance falls as 1 / rank, turned so that no column shows it. */
 export function embeddings(rows, columns) {
   const matrix = clusters(rows, columns, {

@@ -16,6 +16,7 @@ import {
   uniformSource,
 } from "../harness/data.js";
 import { CHECKED, checkedQueries, DISTANCES, kthDistances } from "../harness/scan.js";
+import { nearkinSearch } from "../harness/search.js";
 
 const K = 10;
 
@@ -30,13 +31,7 @@ function search(name, target, data, peers, { metric = "euclidean", k = K, thread
     name,
     target,
     data,
-    ours: {
-      run: ({ rows, queries }) => {
-        const index = new NeighborIndex(rows, { metric, threads });
-        return queries ? index.search(queries, { k }) : index.searchSelf({ k });
-      },
-      answer: ({ distances }) => checkedQueries(distances.length / k).map((query) => distances[query * k + k - 1]),
-    },
+    ours: nearkinSearch({ metric, k, threads }),
     peers: pythonPeers(peers, threads && { OMP_NUM_THREADS: threads }),
     expected: (matrices) => kthDistances(matrices, metric.name ?? metric, k),
   };
