@@ -1,6 +1,7 @@
 import { NearkinError } from "../core/errors.js";
 import { takeRows } from "../core/matrix.js";
 import { checkCount, type WorkOptions } from "../core/options.js";
+import { sequence } from "../core/random.js";
 import { counted } from "../core/words.js";
 import { asTable } from "../features/data.js";
 import type { Data, Encoded } from "../features/types.js";
@@ -80,22 +81,21 @@ export class NeighborFinder {
   of(asked: readonly number[]): Matches {
     const { table } = this.prepared.selection;
     const { matrix, rows, notes } = this.prepared.encoder.training;
-    const reach = this.reach(this.index.rows - 1, "other row");
-    const offsets = new Int32Array(asked.length + 1);
+    const { k, radius } = this.reach(this.index.rows - 1, "other row");
     const rowNotes = new Map<number, string>();
-    const lists = asked.flatMap((row, query) => {
+    const pointOf = new Int32Array(table.rows).fill(-1);
+    for (let point = 0; point < rows.length; point++) pointOf[rows[point]] = point;
+    for (const [query, row] of asked.entries()) {
       if (checkCount(row, "of", 0) >= table.rows) {
         throw new NearkinError("BAD_OPTION", `of is ${row}, but the data has ${counted(table.rows, "row")}, from 0.`);
       }
       if (notes.has(row)) rowNotes.set(query, notes.get(row) as string);
-      const own = rows.indexOf(row);
-      const filter = (other: number): boolean => other !== own;
-      const found = searchIndex(this.index, { matrix: takeRows(matrix, own < 0 ? [] : [own]) }, reach, { filter });
-      offsets[query + 1] = offsets[query] + found.indices.length;
-      return found;
-    });
-    const indices = Int32Array.from(lists.flatMap((list) => Array.from(list.indices, (i) => rows[i])));
-    return { offsets, indices, distances: Float64Array.from(lists.flatMap((list) => [...list.distances])), rowNotes };
+    }
+    const searched = sequence(asked.length).filter((query) => pointOf[asked[query]] >= 0);
+    const own = searched.map((query) => pointOf[asked[query]]);
+    const queries = { matrix: takeRows(matrix, own) };
+    const lists = searchIndex(this.index, queries, { k: k && k + 1, radius }, workOf(this.options));
+    return { ...inTableRows(withoutOwn(lists, own, k), searched, asked.length, rows), rowNotes };
   }
 
   private reach(available: number, among: string): Reach {
@@ -130,6 +130,24 @@ function asLists({ k, indices, distances }: Neighbors, radius = Number.MAX_VALUE
       distances[kept++] = distances[at];
     }
     offsets[query] = kept;
+  }
+  return { offsets, indices: indices.subarray(0, kept), distances: distances.subarray(0, kept) };
+}
+
+/** Drops, in place, each query's own row, and all past the k-th of the others. */
+function withoutOwn(
+  { offsets, indices, distances }: NeighborLists,
+  own: Int32Array,
+  k = indices.length,
+): NeighborLists {
+  let kept = 0;
+  for (let query = 0, at = 0; query < own.length; query++) {
+    for (; at < offsets[query + 1]; at++) {
+      if (indices[at] === own[query] || kept === offsets[query] + k) continue;
+      indices[kept] = indices[at];
+      distances[kept++] = distances[at];
+    }
+    offsets[query + 1] = kept;
   }
   return { offsets, indices: indices.subarray(0, kept), distances: distances.subarray(0, kept) };
 }
