@@ -7,10 +7,13 @@
  */
 import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
-import { permutation, seededRandom, sequence } from "../core/random.js";
+import { sampleRows, seededRandom } from "../core/random.js";
+import { gatherGroups } from "../features/groups.js";
 import type { Metric } from "../metrics/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
+import type { NeighborLists } from "../search/types.js";
+import { bridge, Components } from "./components.js";
 import type { Points } from "./points.js";
 
 export const NOISE = -1;
@@ -18,6 +21,7 @@ export const NOISE = -1;
 const LEAST_LINKS = 6;
 const MOST_LINKS = 24;
 const RESULTS_A_BLOCK = 2 ** 21;
+const STRIPS = 1024;
 
 export interface DensityOptions extends WorkOptions {
   metric: Metric;
@@ -27,53 +31,90 @@ export interface DensityOptions extends WorkOptions {
 }
 
 /** Each point's cluster, numbered in no order, or NOISE. A point within reach of two clusters joins the nearer. */
-export function dbscan(points: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
-  const { matrix } = points;
+export function dbscan(given: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
+  // Every step follows links from point to point, which stays in the cache if near points have near numbers.
+  const order = alongFirstColumn(given.matrix);
+  const matrix = takeRows(given.matrix, order);
+  const weights = takeRows({ data: given.weights, rows: order.length, columns: 1 }, order).data;
   const { metric, threads } = options;
-  const surveyed = survey(points, options);
-  const radius = options.radius ?? knee(surveyed.coreDistances);
-  const components = new Components(matrix.rows);
-  const { cores, crowded, edges } = joinLinked(surveyed, radius, components);
+  const surveyed = survey({ matrix, weights }, options);
+  const { coreDistances, lengths, width } = surveyed;
+  const radius = options.radius ?? knee(coreDistances);
+  const isCore = areWithin(coreDistances, 0, 1, radius, matrix.rows);
+  const components = joinLinked(surveyed, isCore, radius);
+  const crowded = pointsWhere(areWithin(lengths, width - 1, width, radius, matrix.rows), isCore, 1);
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
-  const clusters = new Int32Array(matrix.rows).fill(NOISE);
-  for (let i = 0; i < cores.length; i++) clusters[cores[i]] = components.find(cores[i]);
-  if (cores.length === 0 || edges.length === 0) return { clusters, radius };
-  // These points are not cores, so each has fewer than minRows within the radius.
-  const { offsets, indices, distances } = surveyed.index.within(takeRows(matrix, edges), { radius });
-  edges.forEach((point, i) => {
-    let high = radius;
-    for (let at = offsets[i]; at < offsets[i + 1] && distances[at] <= high; at++) {
-      if (!(surveyed.coreDistances[indices[at]] <= radius)) continue;
-      const cluster = clusters[indices[at]];
-      if (clusters[point] === NOISE) high = distances[at] * (1 + TIE_TOLERANCE);
-      else if (components.sizes[cluster] <= components.sizes[clusters[point]]) continue;
-      clusters[point] = cluster;
-    }
-  });
+  const clusters = clustersOfCores(components, isCore, order);
+  // An edge has a point within the radius, but is no core, so it has fewer than minRows there.
+  const edges = pointsWhere(areWithin(lengths, 0, width, radius, matrix.rows), isCore, 0);
+  if (edges.length === 0 || !isCore.includes(1)) return { clusters, radius };
+  const lists = surveyed.index.within(takeRows(matrix, edges), { radius });
+  for (let i = 0; i < edges.length; i++) clusters[order[edges[i]]] = nearestCluster(lists, i, isCore, components);
   return { clusters, radius };
 }
 
-/** Joins each core to the cores that it lists within the radius. An edge is no core, but has a point within the radius. */
-function joinLinked(
-  { coreDistances, links, lengths, width }: Survey,
-  radius: number,
-  components: Components,
-): Record<"cores" | "crowded" | "edges", number[]> {
-  const [cores, crowded, edges]: number[][] = [[], [], []];
-  const isCore = new Uint8Array(coreDistances.length);
-  for (let point = 0; point < isCore.length; point++) isCore[point] = Number(coreDistances[point] <= radius);
+/** The rows, roughly in order of their first value. */
+function alongFirstColumn({ data, rows, columns }: Float64Matrix): Int32Array {
+  const sample = Array.from(sampleRows(rows, 64, seededRandom(0)), (row) => data[row * columns] || 0);
+  const least = Math.min(...sample);
+  const scale = STRIPS / (Math.max(...sample) - least);
+  const strips = new Int32Array(rows);
+  for (let row = 0; row < rows; row++)
+    strips[row] = Math.max(0, Math.min(STRIPS, (data[row * columns] - least) * scale));
+  return gatherGroups(strips, STRIPS + 1).members;
+}
+
+/** 1 for each point whose distance, at `first` and then every `step` places, is within the radius. */
+function areWithin(distances: Float64Array, first: number, step: number, radius: number, count: number): Uint8Array {
+  const marks = new Uint8Array(count);
+  for (let point = 0; point < count; point++) marks[point] = Number(distances[first + point * step] <= radius);
+  return marks;
+}
+
+/** The marked points that are cores, or for 0 that are not. */
+function pointsWhere(marks: Uint8Array, isCore: Uint8Array, core: 0 | 1): Int32Array {
+  const points = new Int32Array(marks.length);
+  let count = 0;
+  for (let point = 0; point < marks.length; point++)
+    if (marks[point] && isCore[point] === core) points[count++] = point;
+  return points.subarray(0, count);
+}
+
+/** Joins each core to the cores that it lists within the radius. */
+function joinLinked({ links, lengths, width }: Survey, isCore: Uint8Array, radius: number): Components {
+  const components = new Components(isCore.length);
   for (let point = 0; point < isCore.length; point++) {
-    const end = (point + 1) * width;
-    if (isCore[point]) {
-      cores.push(point);
-      if (lengths[end - 1] <= radius) crowded.push(point);
-      for (let at = end - width; at < end && lengths[at] <= radius; at++) {
-        if (isCore[links[at]]) components.join(point, links[at]);
-      }
-    } else if (lengths[end - width] <= radius) edges.push(point);
+    for (let at = point * width, end = at + width * isCore[point]; at < end && lengths[at] <= radius; at++) {
+      if (isCore[links[at]]) components.join(point, links[at]);
+    }
   }
-  return { cores, crowded, edges };
+  return components;
+}
+
+/** For the points in the order given, where the other points are noise. */
+function clustersOfCores(components: Components, isCore: Uint8Array, order: Int32Array): Int32Array {
+  const clusters = new Int32Array(order.length);
+  for (let point = 0; point < order.length; point++)
+    clusters[order[point]] = isCore[point] ? components.find(point) : NOISE;
+  return clusters;
+}
+
+/** That of the nearest core in a list, or the largest of those that are as near. */
+function nearestCluster(lists: NeighborLists, query: number, isCore: Uint8Array, components: Components): number {
+  const { offsets, indices, distances } = lists;
+  let nearest = NOISE;
+  for (
+    let at = offsets[query], high = Number.POSITIVE_INFINITY;
+    at < offsets[query + 1] && distances[at] <= high;
+    at++
+  ) {
+    if (!isCore[indices[at]]) continue;
+    const cluster = components.find(indices[at]);
+    if (nearest === NOISE) high = distances[at] * (1 + TIE_TOLERANCE);
+    if (nearest === NOISE || components.sizes[cluster] > components.sizes[nearest]) nearest = cluster;
+  }
+  return nearest;
 }
 
 interface Survey {
@@ -118,92 +159,12 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
 
 /** Where the sorted distances lie farthest below the line from the first to the last. */
 function knee(coreDistances: Float64Array): number {
-  const sorted = coreDistances.filter(Number.isFinite).sort();
+  const all = coreDistances.toSorted();
+  const sorted = all.subarray(0, all.findLastIndex(Number.isFinite) + 1);
   // The last hundredth is left out of the line, or one wild row would put the knee just below itself.
   const last = Math.floor(0.99 * (sorted.length - 1) + 0.5);
   const slope = (sorted[last] - sorted[0]) / last;
   let best = last;
   for (let i = last; i >= last / 2; i--) if (i * slope - sorted[i] > best * slope - sorted[best]) best = i;
   return (sorted[best] ?? 0) * (1 + TIE_TOLERANCE);
-}
-
-/**
- * Joins components that come within the radius of each other. Each gets a Shannon code, short for a large component, and
- * any two codes differ in some bit. So it is enough to search, for each bit, from the points with a 1 among those with a
- * 0. Once much has been found it stops and returns true, to be called again on the fewer components that are left.
- */
-function bridge(
-  matrix: Float64Matrix,
-  points: readonly number[],
-  components: Components,
-  { metric, radius, threads }: { metric: Metric; radius: number; threads?: number },
-): boolean {
-  const total = points.length;
-  const groups: number[][] = [];
-  // By root, counting from 1.
-  const groupOf = new Int32Array(matrix.rows);
-  for (let i = 0; i < total; i++) {
-    const root = components.find(points[i]);
-    groupOf[root] ||= groups.push([]);
-    groups[groupOf[root] - 1].push(points[i]);
-  }
-  groups.sort((a, b) => b.length - a.length);
-  const random = seededRandom(groups.length);
-  let found = 0;
-  for (let scale = 1; groups.length > 1 && scale * groups[groups.length - 1].length < total; scale *= 2) {
-    // A code is the leading binary digits of the share of the points that are in larger components.
-    const [targets, ones]: number[][] = [[], []];
-    let before = 0;
-    for (const group of groups) {
-      const side = Math.floor((2 * scale * before) / total) % 2 ? ones : targets;
-      for (let i = 0; i < group.length && scale * group.length < total; i++) side.push(group[i]);
-      before += group.length;
-    }
-    if (targets.length === 0 || ones.length === 0) continue;
-    // In random order, the blocks so far tell how much the next will find.
-    const sources = permutation(ones.length, random).map((i) => ones[i]);
-    const index = new NeighborIndex(takeRows(matrix, targets), { metric, threads });
-    for (let start = 0; start < sources.length; start = 4 * start + 8) {
-      const block = sources.subarray(start, 4 * start + 8);
-      const { offsets, indices } = index.within(takeRows(matrix, block), { radius });
-      for (let i = 0; i < block.length; i++) {
-        for (let at = offsets[i]; at < offsets[i + 1]; at++) components.join(block[i], targets[indices[at]]);
-      }
-      found += indices.length;
-      if (found > 2 * total) return true;
-    }
-  }
-  return false;
-}
-
-/** Union–find. */
-class Components {
-  /** How many points each root has. */
-  readonly sizes: Int32Array;
-  private readonly parents: Int32Array;
-
-  constructor(count: number) {
-    this.parents = sequence(count);
-    this.sizes = new Int32Array(count).fill(1);
-  }
-
-  find(point: number): number {
-    const { parents } = this;
-    let root = point;
-    while (parents[root] !== root) {
-      parents[root] = parents[parents[root]];
-      root = parents[root];
-    }
-    return root;
-  }
-
-  join(a: number, b: number): void {
-    const first = this.find(a);
-    const second = this.find(b);
-    if (first === second) return;
-    const larger = this.sizes[first] < this.sizes[second] ? second : first;
-    const smaller = first + second - larger;
-    this.parents[smaller] = larger;
-    this.sizes[larger] += this.sizes[smaller];
-  }
 }

@@ -36,11 +36,11 @@ export function countRows(groups: readonly { rows: Int32Array }[]): number {
   return groups.reduce((sum, { rows }) => sum + rows.length, 0);
 }
 
-/** The rows of all these patterns, ascending. */
-export function rowsOf(patterns: readonly GapPattern[]): Int32Array {
-  const all = new Int32Array(countRows(patterns));
-  const isListed = new Uint8Array(patterns.reduce((end, { rows }) => Math.max(end, rows[rows.length - 1] + 1), 0));
-  for (const { rows } of patterns) for (let i = 0; i < rows.length; i++) isListed[rows[i]] = 1;
+/** The rows of all these groups, ascending, as each group's must be. */
+export function rowsOf(groups: readonly { rows: Int32Array }[]): Int32Array {
+  const all = new Int32Array(countRows(groups));
+  const isListed = new Uint8Array(groups.reduce((end, { rows }) => Math.max(end, rows[rows.length - 1] + 1), 0));
+  for (const { rows } of groups) for (let i = 0; i < rows.length; i++) isListed[rows[i]] = 1;
   for (let row = 0, at = 0; row < isListed.length; row++) if (isListed[row]) all[at++] = row;
   return all;
 }
