@@ -1,4 +1,5 @@
 import { NearkinError } from "../core/errors.js";
+import type { Float64Matrix } from "../core/matrix.js";
 import { checkChoice, checkCount } from "../core/options.js";
 import { counted } from "../core/words.js";
 import { nameOf } from "../features/space.js";
@@ -7,7 +8,7 @@ import type { Metric } from "../metrics/types.js";
 import { type Center, centersOf } from "./centers.js";
 import { dbscan, NOISE } from "./dbscan.js";
 import { kMeans } from "./kmeans.js";
-import { distinctPoints, type Points, samplePoints } from "./points.js";
+import { distinctPoints, drawLots, type Lotted, type Points, samplePoints } from "./points.js";
 import { type Analysis, type AnalysisOptions, neighborCount, prepare, workOf } from "./prepare.js";
 import { type Radius, readRadius } from "./radius.js";
 import { silhouette } from "./silhouette.js";
@@ -50,10 +51,11 @@ export function cluster(data: Data, options: ClusterOptions = {}): Clustering {
   const { selection, encoder, features, notes, rowNotes } = prepared;
   const { metric, training } = encoder;
   const method = chooseMethod(options, metric);
-  const points = distinctPoints(training.matrix);
+  const seed = method === "kmeans" ? checkCount(options.seed ?? 0, "seed", 0) : 0;
+  const distinct = distinctPoints(training.matrix);
+  const points = { ...distinct, lots: drawLots(distinct.matrix, seed) };
   let found: { clusters: Int32Array; radius?: number };
   if (method === "kmeans") {
-    const seed = checkCount(options.seed ?? 0, "seed", 0);
     const k = neighborCount(
       options.k ?? chooseK(points, seed, options.threads),
       0,
@@ -100,8 +102,8 @@ function chooseMethod({ method, k, radius, minRows }: ClusterOptions, metric: Me
   return chosen;
 }
 
-function chooseK(points: Points, seed: number, threads?: number): number {
-  const sample = samplePoints(points, SAMPLE_FOR_K, seed);
+function chooseK(points: Lotted, seed: number, threads?: number): number {
+  const sample = samplePoints(points, SAMPLE_FOR_K);
   // Whole weights would say that each sampled row has that many exact copies, which flatters tiny clusters.
   const counted = { ...sample, weights: Float64Array.from(sample.rows, (row) => points.weights[row]) };
   let [best, highest] = [1, Number.NEGATIVE_INFINITY];
@@ -113,28 +115,34 @@ function chooseK(points: Points, seed: number, threads?: number): number {
 }
 
 /** In place: the largest becomes 0, and clusters of one size go by their least point. Returns the sizes. */
-function renumberBySize(clusters: Int32Array, { matrix, weights }: Points): number[] {
-  const { data, columns } = matrix;
-  const compare = (a: number, b: number): number => {
-    let difference = 0;
-    for (let j = 0; j < columns && !difference; j++) difference = data[a * columns + j] - data[b * columns + j];
-    return difference || 0;
-  };
+function renumberBySize(clusters: Int32Array, points: Points): number[] {
   const sizes = new Float64Array(clusters.length);
   const least = new Int32Array(clusters.length);
-  const used: number[] = [];
-  for (let point = 0; point < clusters.length; point++) {
-    const cluster = clusters[point];
-    if (cluster === NOISE) continue;
-    if (sizes[cluster] === 0) used.push(cluster);
-    if (sizes[cluster] === 0 || compare(point, least[cluster]) < 0) least[cluster] = point;
-    sizes[cluster] += weights[point];
-  }
-  used.sort((a, b) => sizes[b] - sizes[a] || compare(least[a], least[b]));
+  const used = measureClusters(clusters, points, sizes, least);
+  used.sort((a, b) => sizes[b] - sizes[a] || compareRows(points.matrix, least[a], least[b]));
   const numberOf = new Int32Array(clusters.length);
   for (const [number, cluster] of used.entries()) numberOf[cluster] = number;
   for (let point = 0; point < clusters.length; point++) {
     if (clusters[point] !== NOISE) clusters[point] = numberOf[clusters[point]];
   }
   return used.map((cluster) => sizes[cluster]);
+}
+
+/** Writes each cluster's size and least point, and lists the clusters that there are. */
+function measureClusters(clusters: Int32Array, points: Points, sizes: Float64Array, least: Int32Array): number[] {
+  const used: number[] = [];
+  for (let point = 0; point < clusters.length; point++) {
+    const cluster = clusters[point];
+    if (cluster === NOISE) continue;
+    if (sizes[cluster] === 0) used.push(cluster);
+    if (sizes[cluster] === 0 || compareRows(points.matrix, point, least[cluster]) < 0) least[cluster] = point;
+    sizes[cluster] += points.weights[point];
+  }
+  return used;
+}
+
+function compareRows({ data, columns }: Float64Matrix, a: number, b: number): number {
+  let difference = 0;
+  for (let j = 0; j < columns && !difference; j++) difference = data[a * columns + j] - data[b * columns + j];
+  return difference || 0;
 }

@@ -1,12 +1,12 @@
 // k-means: several k-means++ starts are run on a sample, and the best is finished on all the points.
-import { type Float64Matrix, rowOf, sliceRows, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { type Random, seededRandom } from "../core/random.js";
 import { withMachine } from "../engine/arena.js";
+import { PANEL_ROWS } from "../engine/codes.generated.js";
 import { Partition } from "../engine/partition.js";
-import { cdist } from "../metrics/pairwise.js";
 import { refine, type Solution } from "./lloyd.js";
-import { type Points, samplePoints, sum } from "./points.js";
+import { type Lotted, type Points, samplePoints, sum } from "./points.js";
 
 const LEAST_SAMPLE = 2000;
 const SAMPLE_A_CLUSTER = 40;
@@ -21,13 +21,13 @@ const LEAST_GAIN = 1e-4;
 const MOST_SETTLED_ENTIRELY = 10_000;
 
 /** Each point's cluster. The points must be distinct, and at least k. */
-export function kMeans(points: Points, k: number, seed: number, work: WorkOptions = {}): Int32Array {
+export function kMeans(points: Lotted, k: number, seed: number, work: WorkOptions = {}): Int32Array {
   if (k === 1) return new Int32Array(points.matrix.rows);
   const { matrix, weights } = points;
   return withMachine((machine) => {
     const all = new Partition(machine, matrix, weights, work.threads);
     const size = Math.max(LEAST_SAMPLE, SAMPLE_A_CLUSTER * k);
-    const sample = samplePoints(points, size, seed, importanceOf(points, all));
+    const sample = samplePoints(points, size, importanceOf(points, all));
     const starts = Math.min(MOST_STARTS, Math.ceil(WORK_FOR_STARTS / (sample.matrix.data.length * k)));
     const leastGain = matrix.rows > MOST_SETTLED_ENTIRELY ? LEAST_GAIN / (k * matrix.columns) : 0;
     refine(all, matrix, bestStart(sample, k, starts, seededRandom(seed), work), leastGain);
@@ -41,7 +41,7 @@ function bestStart(sample: Points, k: number, starts: number, random: Random, wo
     const partition = new Partition(machine, sample.matrix, sample.weights, work.threads);
     let best: Solution | undefined;
     for (let start = 0; start < starts; start++) {
-      const found = refine(partition, sample.matrix, chooseCenters(sample, k, random, work.threads), LEAST_GAIN);
+      const found = refine(partition, sample.matrix, chooseCenters(sample, partition, k, random), LEAST_GAIN);
       if (!best || found.squares < best.squares * (1 - 1e-9)) best = found;
       work.onProgress?.(start + 1, starts + 1);
     }
@@ -61,29 +61,44 @@ function importanceOf({ matrix, weights }: Points, partition: Partition): Float6
 }
 
 /** k-means++, taking the best of a few draws for each centre. */
-function chooseCenters({ matrix, weights }: Points, k: number, random: Random, threads?: number): Float64Matrix {
-  const { rows } = matrix;
+function chooseCenters({ matrix, weights }: Points, partition: Partition, k: number, random: Random): Float64Matrix {
   const chosen: number[] = [];
-  let costs = new Float64Array(rows).fill(Number.POSITIVE_INFINITY);
+  const costs = new Float64Array(matrix.rows).fill(Number.POSITIVE_INFINITY);
+  let [odds, total] = [weights, sum(weights)];
   while (chosen.length < k) {
-    const odds = chosen.length === 0 ? weights : costs;
-    const draws = Array.from({ length: chosen.length === 0 ? 1 : 2 + Math.log(k) }, () => draw(odds, random));
-    const squares = cdist(takeRows(matrix, draws), matrix, "sqeuclidean", { threads });
+    const length = chosen.length === 0 ? 1 : Math.min(2 + Math.log(k), PANEL_ROWS);
+    const draws = Array.from({ length }, () => draw(odds, random() * total));
+    const squares = partition.squaresFrom(takeRows(matrix, draws));
+    const totals = draws.map((_, i) => costWith(squares, i, weights, costs, false));
     let best = 0;
-    const totals = draws.map((_, i) => {
-      const after = rowOf(squares, i);
-      for (let row = 0; row < rows; row++) after[row] = Math.min(costs[row], after[row] * weights[row]);
-      return sum(after);
-    });
     for (let i = 1; i < totals.length; i++) if (totals[i] < totals[best] * (1 - 1e-9)) best = i;
     chosen.push(draws[best]);
-    costs = rowOf(squares, best) as typeof costs;
+    [odds, total] = [costs, costWith(squares, best, weights, costs, true)];
   }
   return takeRows(matrix, chosen);
 }
 
-function draw(odds: Float64Array, random: Random): number {
-  let left = random() * sum(odds);
+/** The sum of the points' costs if this draw were a centre too. If it is `taken`, they are lowered to that. */
+function costWith(
+  squares: Float64Array,
+  draw: number,
+  weights: Float64Array,
+  costs: Float64Array,
+  taken: boolean,
+): number {
+  let total = 0;
+  for (let row = 0; row < costs.length; row++) {
+    const square = weights[row] * squares[row * PANEL_ROWS + draw];
+    let cost = costs[row];
+    if (square < cost) cost = square;
+    if (taken) costs[row] = cost;
+    total += cost;
+  }
+  return total;
+}
+
+function draw(odds: Float64Array, lot: number): number {
+  let left = lot;
   let row = 0;
   for (; row < odds.length - 1 && left >= odds[row]; row++) left -= odds[row];
   return row;

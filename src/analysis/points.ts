@@ -22,8 +22,13 @@ export function sum(values: Float64Array): number {
   return total;
 }
 
+/** Points that can be sampled, with a lot each from `drawLots`. */
+export interface Lotted extends Points {
+  lots: Float64Array;
+}
+
 /** Some of the points, each standing for those passed over as well. */
-export interface Sample extends Points {
+export interface Sample extends Lotted {
   /** Their numbers among all the points. */
   rows: Int32Array;
 }
@@ -32,26 +37,27 @@ export interface Sample extends Points {
  * About `size` points, each drawn with a chance in proportion to its `importance`; all of them if there are no more.
  * The draw and the order come from each point's own values, so the order of the table's rows has no effect.
  */
-export function samplePoints({ matrix, weights }: Points, size: number, seed: number, importance = weights): Sample {
-  const lots = drawLots(matrix, seed);
+export function samplePoints({ matrix, weights, lots }: Lotted, size: number, importance = weights): Sample {
   let count = 0;
   for (let row = 0; row < weights.length; row++) if (weights[row] > 0) count++;
   const scale = size / sum(importance);
   // The floor keeps the light points in play where a few heavy ones hold nearly all the importance.
   const least = count <= size ? 1 : size / count / 2;
-  const chanceOf = (row: number): number => Math.min(1, Math.max(least, importance[row] * scale));
   const drawn: number[] = [];
-  for (let row = 0; row < lots.length; row++) if (weights[row] > 0 && lots[row] < chanceOf(row)) drawn.push(row);
+  for (let row = 0; row < lots.length; row++) {
+    if ((lots[row] < least || lots[row] < importance[row] * scale) && weights[row] > 0) drawn.push(row);
+  }
   const rows = Int32Array.from(drawn.sort((a, b) => lots[a] - lots[b]));
   return {
     rows,
+    lots: Float64Array.from(rows, (row) => lots[row]),
     matrix: takeRows(matrix, rows),
-    weights: Float64Array.from(rows, (row) => weights[row] / chanceOf(row)),
+    weights: Float64Array.from(rows, (row) => weights[row] / Math.min(1, Math.max(least, importance[row] * scale))),
   };
 }
 
 /** A number in [0, 1) for each row, hashed from its values in single precision, which rounding seldom reaches. */
-function drawLots({ data, rows, columns }: Float64Matrix, seed: number): Float64Array {
+export function drawLots({ data, rows, columns }: Float64Matrix, seed: number): Float64Array {
   const single = new Float32Array(1);
   const bits = new Int32Array(single.buffer);
   const lots = new Float64Array(rows);

@@ -2,7 +2,7 @@ import { rowOf, sliceRows, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { cdist } from "../metrics/pairwise.js";
 import type { Metric } from "../metrics/types.js";
-import { type Points, samplePoints } from "./points.js";
+import { type Lotted, samplePoints } from "./points.js";
 
 /** It compares every pair, so past this many points it is estimated from a sample. */
 const MOST_EXACT = 4000;
@@ -17,13 +17,13 @@ export interface Silhouette {
 }
 
 /** `clusters` numbers them from 0, and is negative for noise. */
-export function silhouette(all: Points, clusters: Int32Array, metric: Metric, threads?: number): Silhouette {
+export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, threads?: number): Silhouette {
   // With no weight, noise is never drawn.
   const counts = all.weights.slice();
   let members = counts.length;
   for (let at = clusters.indexOf(-1); at >= 0; at = clusters.indexOf(-1, at + 1), members--) counts[at] = 0;
   const sampled = members > MOST_EXACT;
-  const sample = samplePoints({ ...all, weights: counts }, sampled ? SAMPLE : MOST_EXACT, 0);
+  const sample = samplePoints({ ...all, weights: counts }, sampled ? SAMPLE : MOST_EXACT);
   const order = sequence(sample.rows.length).sort((a, b) => clusters[sample.rows[a]] - clusters[sample.rows[b]]);
   const rows = order.map((i) => sample.rows[i]);
   const ends = order.map((_, i) => i + 1).filter((end) => clusters[rows[end - 1]] !== clusters[rows[end]]);

@@ -8,7 +8,8 @@ import { runJob, threadsFor } from "./threads.js";
 /** Rows that take more than this pass through the machine in pieces, in every round. */
 const MOST_HELD_BYTES = 2 ** 31;
 const MOST_BLOCKS = 32;
-const LEAST_BLOCK_ROWS = 4096;
+const LEAST_BLOCK_ROWS = 1024;
+const PAIRED_ROWS = 256;
 
 /** Each cluster's weight, which is 0 if it has no row, and its mean. */
 export interface Means {
@@ -63,7 +64,6 @@ export class Partition {
    */
   start(origins: Float64Matrix): (centers: Float64Matrix, losses?: Float64Array) => Means {
     const { machine, at, rows, held } = this;
-    const { kernel } = machine;
     const { rows: k, columns } = origins;
     const blockSize = Math.max(LEAST_BLOCK_ROWS, 8 * k, Math.ceil(held / MOST_BLOCKS));
     const sumCount = Math.ceil(held / blockSize) * k * (columns + 2);
@@ -78,18 +78,36 @@ export class Partition {
       // Between full rounds, about one row in ten is measured.
       const threads = threadsFor(rows * (2 + (losses ? 0.1 : 1) * (10 + k * this.cost)), this.threads);
       const lossesAt = machine.put(losses ?? new Float64Array(k).fill(Number.POSITIVE_INFINITY));
-      kernel.setFarRows(machine.put(centers.data), k, machine.allocate(8 * columns * (k + PANEL_ROWS)));
-      kernel.setScratch(machine.allocate(threads * scratchBytes), scratchBytes);
-      for (let first = 0; first < rows; first += held) {
-        const count = Math.min(held, rows - first);
-        if (held < rows) this.side.load(machine, first, first + count, at.rows);
+      machine.kernel.setScratch(machine.allocate(threads * scratchBytes), scratchBytes);
+      this.run(Task.Assign, centers, blockSize, threads, (first) => {
         const byRow = [at.weights, at.margins, at.costs].map((address) => address + 8 * first);
-        const round = machine.put(Int32Array.of(...byRow, at.clusters + 4 * first, lossesAt, originsAt, sums));
-        kernel.setBatch(at.rows, round, count, blockSize);
-        runJob(machine, { task: Task.Assign, blocks: Math.ceil(count / blockSize), threads });
-      }
+        return machine.put(Int32Array.of(...byRow, at.clusters + 4 * first, lossesAt, originsAt, sums));
+      });
       return meansOf(machine.floatsAt(sums, sumCount), origins);
     };
+  }
+
+  /** A view of each row's squared distances from up to PANEL_ROWS others, with that many places a row. It ends any start. */
+  squaresFrom(others: Float64Matrix): Float64Array {
+    const { machine, rows } = this;
+    machine.top = this.at.end;
+    const target = machine.allocate(8 * PANEL_ROWS * rows);
+    machine.kernel.setDiagonal(-rows);
+    const threads = threadsFor(rows * PANEL_ROWS * this.cost, this.threads);
+    this.run(Task.Pairs, others, PAIRED_ROWS, threads, (first) => target + 8 * PANEL_ROWS * first);
+    return machine.floatsAt(target, PANEL_ROWS * rows);
+  }
+
+  private run(task: Task, far: Float64Matrix, size: number, threads: number, targetOf: (row: number) => number): void {
+    const { machine, at, rows, held } = this;
+    const { kernel } = machine;
+    kernel.setFarRows(machine.put(far.data), far.rows, machine.allocate(8 * far.columns * (far.rows + PANEL_ROWS)));
+    for (let first = 0; first < rows; first += held) {
+      const count = Math.min(held, rows - first);
+      if (held < rows) this.side.load(machine, first, first + count, at.rows);
+      kernel.setBatch(at.rows, targetOf(first), count, size);
+      runJob(machine, { task, blocks: Math.ceil(count / size), threads });
+    }
   }
 }
 
