@@ -53,7 +53,9 @@ const byMetric = METRICS.flatMap(([metric, make, peers, queries]) =>
     .map(([size, [rows, columns]]) => {
       const asked = Math.min(rows, queries);
       const data = () => split(make(rows + asked, columns), asked);
-      return search(`By metric: ${metric.name ?? metric}, ${size}; ${asked} queries`, data, peers, { metric });
+      // SciPy's tree is the slowest by far on many columns.
+      const rivals = columns < 200 || peers.length === 1 ? peers : peers.filter((peer) => peer !== "SciPy");
+      return search(`By metric: ${metric.name ?? metric}, ${size}; ${asked} queries`, data, rivals, { metric });
     }),
 );
 
