@@ -1,5 +1,5 @@
 /**
- * Stands in for ml-matrix's Matrix, with only what its eigen and singular value decompositions ask of one.
+ * Stands in for ml-matrix's Matrix, with only what the decompositions that nearkin calls ask of one.
  * They run twice as fast on one flat array as on a list of rows.
  */
 export default class Matrix {
@@ -30,6 +30,11 @@ export default class Matrix {
 
   isSquare() {
     return this.rows === this.columns;
+  }
+
+  /** Only Cholesky's asks, and nearkin hands it nothing else. */
+  isSymmetric() {
+    return true;
   }
 
   transpose() {

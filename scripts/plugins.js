@@ -9,7 +9,8 @@ export const trimPackages = {
   name: "trim-packages",
   setup(build) {
     build.onLoad({ filter: /ml-matrix[\\/]matrix\.m?js$/ }, () => ({
-      contents: `export { default as EigenvalueDecomposition } from "./src/dc/evd.js";
+      contents: `export { default as CholeskyDecomposition } from "./src/dc/cholesky.js";
+        export { default as EigenvalueDecomposition } from "./src/dc/evd.js";
         export { default as SingularValueDecomposition } from "./src/dc/svd.js";`,
     }));
     build.onLoad({ filter: /ml-matrix.*evd\.js$/ }, ({ path }) => ({

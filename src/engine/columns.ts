@@ -72,7 +72,7 @@ export function projectNarrow(
   { threads, check }: Mapping,
 ): Float64Matrix {
   const { columns } = matrix;
-  const width = padded(axes.rows);
+  const width = inFours(axes.rows);
   const operand = new Float64Array(columns * width);
   for (let axis = 0, at = 0; axis < axes.rows; axis++) {
     for (let column = 0; column < columns; column++) operand[column * width + axis] = axes.data[at++];
@@ -92,11 +92,11 @@ export function allFinite(
 
 function passThrough({ data, rows, columns }: Matrix, pass: Pass): ColumnSums {
   const { step, operand, result } = pass;
-  const width = padded(columns);
+  const width = inFours(columns);
   const productCount = step === ColumnStep.CrossProducts ? width * width : 0;
   const outputs = operand ? (result as Matrix).columns : 0;
   // Fewer rows in a piece would not repay a walk over the cross products, or over the record.
-  const piece = padded(Math.min(rows || 1, Math.max(productCount ? 64 : 16, PIECE_VALUES / columns)));
+  const piece = inFours(Math.min(rows || 1, Math.max(productCount ? 64 : 16, PIECE_VALUES / columns)));
   const blockSize = piece * Math.ceil(Math.min(rows || 1, BLOCK_VALUES / Math.max(columns, outputs)) / piece);
   const affordable = 2 ** Math.max(1, Math.floor(Math.log2(MOST_PRODUCTS / productCount)));
   const blocks = Math.min(Math.ceil(rows / blockSize) || 1, MOST_BLOCKS, affordable);
@@ -154,7 +154,7 @@ function startRecord(floats: Float64Array, record: number, width: number, { fact
 }
 
 function mergeRecords(floats: Float64Array, [first, ...others]: number[], columns: number): ColumnSums {
-  const width = padded(columns);
+  const width = inFours(columns);
   for (const other of others) {
     for (let at = 2 * width; at < 7 * width; at++) {
       const [ours, theirs] = [floats[first + at], floats[other + at]];
@@ -171,12 +171,12 @@ function mergeRecords(floats: Float64Array, [first, ...others]: number[], column
 
 /** Adds a padded lower triangle to both halves of a symmetric matrix. */
 function addLower(floats: Float64Array, lower: number, { data, columns }: Matrix): void {
-  const width = padded(columns);
+  const width = inFours(columns);
   for (let i = 0; i < columns; i++) {
     for (let j = 0; j <= i; j++) data[j * columns + i] = data[i * columns + j] += floats[lower + i * width + j];
   }
 }
 
-function padded(count: number): number {
+function inFours(count: number): number {
   return 4 * Math.ceil(count / 4);
 }

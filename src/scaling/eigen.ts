@@ -1,4 +1,5 @@
-import { EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
+// The decompositions, from ml-matrix.
+import { CholeskyDecomposition, EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
 import { type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
 import { project } from "../engine/products.js";
 import { mapEntries, reciprocals, rescaled, tabulate, transpose } from "./algebra.js";
@@ -19,6 +20,13 @@ interface Singular {
 
 /** The largest cosine between two singular vectors that passes for a right angle. */
 const MOST_SKEW = 1e-10;
+
+/** The lower triangular L for which L Lᵀ is the matrix, if there is one. Only the lower half is read. */
+export function choleskyFactor({ data, rows }: Matrix): Float64Matrix | undefined {
+  const symmetric = tabulate(rows, rows, (i, j) => data[Math.max(i, j) * rows + Math.min(i, j)]);
+  const found = new CholeskyDecomposition(listRows(symmetric));
+  return found.isPositiveDefinite() ? tabulate(rows, rows, (i, j) => found.lowerTriangularMatrix.get(i, j)) : undefined;
+}
 
 /** Small eigenvalues keep their digits best when the entries fall in size from the top left. */
 export function symmetricEigen({ data, rows, columns }: Matrix): Eigen {

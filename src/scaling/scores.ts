@@ -3,6 +3,7 @@ import { type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix
 import { sequence } from "../core/random.js";
 import { project } from "../engine/products.js";
 import { dot, reciprocals, rescaled, tabulate, takeColumns, transpose, unitRows } from "./algebra.js";
+import { choleskyFactor } from "./eigen.js";
 import { isClearOfRounding, type Spread, spectrumOf } from "./spectrum.js";
 
 /** Uncorrelated scores of variance 1. Each matrix has one row for each score. */
@@ -24,7 +25,7 @@ export function principalScores(spread: Spread): Scores {
 
 /** Each column's score is what those before it in `order` do not explain of it. A column that they explain wholly has none. */
 export function triangularScores(spread: Spread, order: Int32Array): Scores {
-  return byElimination(spread, order) ?? byTurning(principalScores(spread), order);
+  return byCholesky(spread, order) ?? byTurning(principalScores(spread), order);
 }
 
 export function rotate({ weights, loadings }: Scores, rotation: Matrix, axes: Float64Matrix): Scores {
@@ -32,25 +33,21 @@ export function rotate({ weights, loadings }: Scores, rotation: Matrix, axes: Fl
 }
 
 /** Many times faster than finding eigenvectors. Undefined unless the columns that vary are plainly independent. */
-function byElimination(spread: Spread, order: Int32Array): Scores | undefined {
+function byCholesky(spread: Spread, order: Int32Array): Scores | undefined {
   const { deviations, correlations } = spread;
-  if (!correlations) return undefined;
   const varying = order.filter((column) => deviations[column] !== 0);
   const rank = varying.length;
+  const lower = correlations && rank > 0 && choleskyFactor(takeColumns(takeRows(correlations, varying), varying));
+  if (!lower) return undefined;
+  // The factor's inverse. ml-matrix's `solve` sees no triangle in the identity, and would take over ten times as long.
   const weights = unitRows(sequence(rank), rank);
-  const loadings = takeColumns(takeRows(correlations, varying), varying);
   for (let k = 0; k < rank; k++) {
-    const [weight, loading] = [rowOf(weights, k), rowOf(loadings, k).fill(0, 0, k)];
-    for (let earlier = 0; earlier < k; earlier++) {
-      const shared = loadings.data[earlier * rank + k];
-      subtract(weight, shared, rowOf(weights, earlier), 0, earlier + 1);
-      subtract(loading, shared, rowOf(loadings, earlier), k);
-    }
-    if (!(loading[k] > 0)) return undefined;
-    const length = Math.sqrt(loading[k]);
-    divide(weight, length);
-    divide(loading, length);
+    const [weight, shares] = [rowOf(weights, k), rowOf(lower, k)];
+    for (let earlier = 0; earlier < k; earlier++)
+      subtract(weight, shares[earlier], rowOf(weights, earlier), earlier + 1);
+    divide(weight, shares[k]);
   }
+  const loadings = transpose(lower);
   const place = new Int32Array(deviations.length).fill(-1);
   for (const [k, column] of varying.entries()) place[column] = k;
   const inPlace = ({ data }: Matrix): Float64Matrix =>
@@ -81,8 +78,8 @@ function byTurning(principal: Scores, order: Int32Array): Scores {
   return rotate(principal, takeRows(byColumn, found), unitRows(found, byColumn.rows));
 }
 
-function subtract(row: Float64Array, times: number, other: Float64Array, start = 0, end = row.length): void {
-  for (let j = start; j < end; j++) row[j] -= times * other[j];
+function subtract(row: Float64Array, times: number, other: Float64Array, end = row.length): void {
+  for (let j = 0; j < end; j++) row[j] -= times * other[j];
 }
 
 function divide(row: Float64Array, divisor: number): void {
