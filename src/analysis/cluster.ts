@@ -52,7 +52,7 @@ export function cluster(data: Data, options: ClusterOptions = {}): Clustering {
   const { metric, training } = encoder;
   const method = chooseMethod(options, metric);
   const seed = method === "kmeans" ? checkCount(options.seed ?? 0, "seed", 0) : 0;
-  const distinct = distinctPoints(training.matrix);
+  const distinct = distinctPoints(training.matrix, method === "dbscan");
   const points = { ...distinct, lots: drawLots(distinct.matrix, seed) };
   let found: { clusters: Int32Array; radius?: number };
   if (method === "kmeans") {

@@ -7,8 +7,6 @@
  */
 import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
-import { sampleRows, seededRandom } from "../core/random.js";
-import { gatherGroups } from "../features/groups.js";
 import type { Metric } from "../metrics/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
@@ -21,7 +19,6 @@ export const NOISE = -1;
 const LEAST_LINKS = 6;
 const MOST_LINKS = 24;
 const RESULTS_A_BLOCK = 2 ** 21;
-const STRIPS = 1024;
 
 export interface DensityOptions extends WorkOptions {
   metric: Metric;
@@ -31,13 +28,10 @@ export interface DensityOptions extends WorkOptions {
 }
 
 /** Each point's cluster, numbered in no order, or NOISE. A point within reach of two clusters joins the nearer. */
-export function dbscan(given: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
-  // Every step follows links from point to point, which stays in the cache if near points have near numbers.
-  const order = alongFirstColumn(given.matrix);
-  const matrix = takeRows(given.matrix, order);
-  const weights = takeRows({ data: given.weights, rows: order.length, columns: 1 }, order).data;
+export function dbscan(points: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
+  const { matrix } = points;
   const { metric, threads } = options;
-  const surveyed = survey({ matrix, weights }, options);
+  const surveyed = survey(points, options);
   const { coreDistances, lengths, width } = surveyed;
   const radius = options.radius ?? knee(coreDistances);
   const isCore = areWithin(coreDistances, 0, 1, radius, matrix.rows);
@@ -45,24 +39,13 @@ export function dbscan(given: Points, options: DensityOptions): { clusters: Int3
   const crowded = pointsWhere(areWithin(lengths, width - 1, width, radius, matrix.rows), isCore, 1);
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
-  const clusters = clustersOfCores(components, isCore, order);
+  const clusters = clustersOfCores(components, isCore);
   // An edge has a point within the radius, but is no core, so it has fewer than minRows there.
   const edges = pointsWhere(areWithin(lengths, 0, width, radius, matrix.rows), isCore, 0);
   if (edges.length === 0 || !isCore.includes(1)) return { clusters, radius };
   const lists = surveyed.index.within(takeRows(matrix, edges), { radius });
-  for (let i = 0; i < edges.length; i++) clusters[order[edges[i]]] = nearestCluster(lists, i, isCore, components);
+  for (let i = 0; i < edges.length; i++) clusters[edges[i]] = nearestCluster(lists, i, isCore, components);
   return { clusters, radius };
-}
-
-/** The rows, roughly in order of their first value. */
-function alongFirstColumn({ data, rows, columns }: Float64Matrix): Int32Array {
-  const sample = Array.from(sampleRows(rows, 64, seededRandom(0)), (row) => data[row * columns] || 0);
-  const least = Math.min(...sample);
-  const scale = STRIPS / (Math.max(...sample) - least);
-  const strips = new Int32Array(rows);
-  for (let row = 0; row < rows; row++)
-    strips[row] = Math.max(0, Math.min(STRIPS, (data[row * columns] - least) * scale));
-  return gatherGroups(strips, STRIPS + 1).members;
 }
 
 /** 1 for each point whose distance, at `first` and then every `step` places, is within the radius. */
@@ -92,11 +75,10 @@ function joinLinked({ links, lengths, width }: Survey, isCore: Uint8Array, radiu
   return components;
 }
 
-/** For the points in the order given, where the other points are noise. */
-function clustersOfCores(components: Components, isCore: Uint8Array, order: Int32Array): Int32Array {
-  const clusters = new Int32Array(order.length);
-  for (let point = 0; point < order.length; point++)
-    clusters[order[point]] = isCore[point] ? components.find(point) : NOISE;
+/** The other points are noise. */
+function clustersOfCores(components: Components, isCore: Uint8Array): Int32Array {
+  const clusters = new Int32Array(isCore.length).fill(NOISE);
+  for (let point = 0; point < isCore.length; point++) if (isCore[point]) clusters[point] = components.find(point);
   return clusters;
 }
 

@@ -61,7 +61,7 @@ export function findFills(table: Table, options: ImputeOptions): Omit<Imputation
   checkOptions(options, ["k", "scale", "features", "exclude", "id", ...WORK_OPTIONS], "impute");
   const scale = checkChoice(options.scale ?? "standard", [...COLUMNWISE_METHODS, "none"], "scale for filling gaps:");
   const reserved = options.id === undefined ? [] : [findColumn(table, options.id)];
-  const selection = selectFeatures(table, { ...options, metric: "nan_euclidean" }, reserved);
+  const selection = selectFeatures(table, { ...options, metric: "nan_euclidean" }, reserved, true);
   const { features } = selection;
   const k = neighborCount(options.k, FILL_NEIGHBORS, table.rows, "row");
 

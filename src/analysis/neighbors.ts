@@ -160,7 +160,10 @@ export function inTableRows(
   tableRows?: Int32Array,
 ): NeighborLists {
   const { indices, distances } = lists;
-  for (let at = 0; tableRows && at < indices.length; at++) indices[at] = tableRows[indices[at]];
+  // They ascend, so the last tells whether any differs from its place.
+  if (tableRows && tableRows.at(-1) !== tableRows.length - 1) {
+    for (let at = 0; at < indices.length; at++) indices[at] = tableRows[indices[at]];
+  }
   const offsets = new Int32Array(queryCount + 1);
   for (let query = 0, i = 0; query < queryCount; query++) {
     if (searched[i] === query) i++;

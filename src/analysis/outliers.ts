@@ -50,7 +50,7 @@ export function scoreOutliers(data: Data, options: OutlierOptions = {}): Outlier
   const needsOwn = isFactor || !queries;
   const k = neighborCount(options.k, USUAL_K, training.rows.length - Number(needsOwn), needsOwn ? "other row" : "row");
   const work = workOf(options);
-  const { matrix, weights, pointOf } = distinctPoints(training.matrix);
+  const { matrix, weights, pointOf } = distinctPoints(training.matrix, true);
   const index = new NeighborIndex(matrix, { metric, threads: options.threads });
 
   const own = needsOwn ? ownNeighborhoods(index, weights, k, work) : undefined;

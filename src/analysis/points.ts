@@ -1,6 +1,10 @@
 import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import { sampleRows, seededRandom } from "../core/random.js";
+import { gatherGroups } from "../features/groups.js";
 import { keepRows } from "../features/space.js";
 import { distinctRows } from "../search/distinct.js";
+
+const STRIPS = 1024;
 
 /** Rows with a weight each: how many rows of the table each stands for. */
 export interface Points {
@@ -8,12 +12,32 @@ export interface Points {
   weights: Float64Array;
 }
 
-/** Each different row once, so that a million copies cost what one does. `pointOf` gives each row's point. */
-export function distinctPoints(matrix: Float64Matrix): Points & { pointOf: Int32Array } {
-  const { first, groupOf } = distinctRows(matrix);
+/**
+ * Each different row once, so that a million copies cost what one does. `pointOf` gives each row's point. If they are
+ * `ordered`, near points tend to have near numbers, so that following links between neighbours stays in the cache.
+ */
+export function distinctPoints(matrix: Float64Matrix, ordered: boolean): Points & { pointOf: Int32Array } {
+  const order = ordered ? alongFirstColumn(matrix) : undefined;
+  const rows = order ? takeRows(matrix, order) : matrix;
+  const { first, groupOf } = distinctRows(rows);
   const weights = new Float64Array(first.length);
-  for (let row = 0; row < groupOf.length; row++) weights[groupOf[row]]++;
-  return { matrix: keepRows(matrix, first), weights, pointOf: groupOf };
+  const pointOf = order ? new Int32Array(order.length) : groupOf;
+  for (let row = 0; row < groupOf.length; row++) {
+    weights[groupOf[row]]++;
+    if (order) pointOf[order[row]] = groupOf[row];
+  }
+  return { matrix: keepRows(rows, first), weights, pointOf };
+}
+
+/** The rows, roughly in order of their first value. */
+function alongFirstColumn({ data, rows, columns }: Float64Matrix): Int32Array {
+  const sample = Array.from(sampleRows(rows, 64, seededRandom(0)), (row) => data[row * columns] || 0);
+  const least = Math.min(...sample);
+  const scale = STRIPS / (Math.max(...sample) - least);
+  const strips = new Int32Array(rows);
+  for (let row = 0; row < rows; row++)
+    strips[row] = Math.max(0, Math.min(STRIPS, (data[row * columns] - least) * scale));
+  return gatherGroups(strips, STRIPS + 1).members;
 }
 
 export function sum(values: Float64Array): number {

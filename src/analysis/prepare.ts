@@ -34,7 +34,12 @@ const ANALYSIS_OPTIONS = [...FEATURE_OPTIONS, ...WORK_OPTIONS, "id"] as const;
 export function prepare(data: Data, options: AnalysisOptions, call: string, more: readonly string[]): Prepared {
   checkOptions(options, [...more, ...ANALYSIS_OPTIONS], call);
   const table = asTable(data, "the data");
-  const selection = selectFeatures(table, options, options.id === undefined ? [] : [findColumn(table, options.id)]);
+  const selection = selectFeatures(
+    table,
+    options,
+    options.id === undefined ? [] : [findColumn(table, options.id)],
+    true,
+  );
   const encoder = fitEncoder(selection, undefined, workOf(options));
   return {
     selection,

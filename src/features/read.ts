@@ -8,15 +8,23 @@ import type { Feature } from "./types.js";
 /** Rows are moved this many at a time, so that what is being written stays in the cache. */
 const STRETCH = 512;
 
-/** One column a feature, with NaN for a gap. A category is an index into its labels, or their count if it is none of them. */
-export function readValues(table: Table, columns: readonly Column[], features: readonly Feature[]): Float64Matrix {
-  const values = createMatrix(table.rows, features.length);
+/**
+ * One column a feature, with NaN for a gap. A category is an index into its labels, or their count if it is none of them.
+ * Values that are `borrowed` may be the user's own, and so must be neither changed nor kept past the call.
+ */
+export function readValues(
+  table: Table,
+  columns: readonly Column[],
+  features: readonly Feature[],
+  borrowed = false,
+): Float64Matrix {
   const behind = matrixBehind(table);
   const asGiven = behind?.columns === columns.length && columns.every((column, i) => column === table.columns[i]);
   if (asGiven && features.every(({ kind }) => kind === "number")) {
-    values.data.set(behind.data);
-    return values;
+    const data = borrowed && behind.data instanceof Float64Array ? behind.data : new Float64Array(behind.data);
+    return { data, rows: table.rows, columns: features.length };
   }
+  const values = createMatrix(table.rows, features.length);
   const sources = columns.map((column, i) => readColumn(table, column, features[i]));
   const { data, rows, columns: width } = values;
   for (let start = 0; start < rows; start += STRETCH) {

@@ -31,14 +31,22 @@ export const MISSING_RULES = ["fill", "drop", "error"] as const;
 
 const LISTED_AT_MOST = 20;
 
-/** Chooses the features and reads them. The `reserved` columns have another use, such as the target. */
-export function selectFeatures(table: Table, options: FeatureOptions, reserved: readonly Column[] = []): Selection {
+/**
+ * Chooses the features and reads them. The `reserved` columns have another use, such as the target. For `borrowed`, see
+ * `readValues`.
+ */
+export function selectFeatures(
+  table: Table,
+  options: FeatureOptions,
+  reserved: readonly Column[] = [],
+  borrowed = false,
+): Selection {
   if (table.rows === 0) {
     throw new NearkinError("BAD_SHAPE", `There are 0 rows in ${table.source ?? "the data"}. Give at least 1.`);
   }
   const plan = planFeatures(table, options, reserved, (column) => profileOf(column, table.rows));
   const columns = plan.features.map(({ name }) => findColumn(table, name));
-  return { ...plan, table, values: readValues(table, columns, plan.features) };
+  return { ...plan, table, values: readValues(table, columns, plan.features, borrowed) };
 }
 
 /** `table` gives the names and types alone, and `profile` the rest, so the table may be the first part of a long one. */
