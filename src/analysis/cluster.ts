@@ -8,7 +8,7 @@ import type { Metric } from "../metrics/types.js";
 import { type Center, centersOf } from "./centers.js";
 import { dbscan, NOISE } from "./dbscan.js";
 import { kMeans } from "./kmeans.js";
-import { distinctPoints, drawLots, type Lotted, type Points, samplePoints } from "./points.js";
+import { distinctPoints, drawLots, inModerateUnits, type Lotted, type Points, samplePoints } from "./points.js";
 import { type Analysis, type AnalysisOptions, neighborCount, prepare, workOf } from "./prepare.js";
 import { type Radius, readRadius } from "./radius.js";
 import { silhouette } from "./silhouette.js";
@@ -53,7 +53,9 @@ export function cluster(data: Data, options: ClusterOptions = {}): Clustering {
   const method = chooseMethod(options, metric);
   const seed = method === "kmeans" ? checkCount(options.seed ?? 0, "seed", 0) : 0;
   const distinct = distinctPoints(training.matrix, method === "dbscan");
-  const points = { ...distinct, lots: drawLots(distinct.matrix, seed) };
+  const moderate = selection.scale === "none" ? inModerateUnits(distinct.matrix) : distinct.matrix;
+  // A radius is in the units given.
+  const points = { ...distinct, ...(method === "kmeans" && { matrix: moderate }), lots: drawLots(moderate, seed) };
   let found: { clusters: Int32Array; radius?: number };
   if (method === "kmeans") {
     const k = neighborCount(

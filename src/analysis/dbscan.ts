@@ -5,7 +5,7 @@
  * radius. That is every link of a point whose list reaches past the radius. The other, crowded points may have more, but
  * only links between different components matter, and `bridge` looks for those alone.
  */
-import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
+import { sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import type { Metric } from "../metrics/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";

@@ -40,6 +40,15 @@ function alongFirstColumn({ data, rows, columns }: Float64Matrix): Int32Array {
   return gatherGroups(strips, STRIPS + 1).members;
 }
 
+/** The values, or if they are extreme, in units of the largest: then they can be squared, and drawn in single precision. */
+export function inModerateUnits(matrix: Float64Matrix): Float64Matrix {
+  const { data } = matrix;
+  let largest = 0;
+  for (let at = 0; at < data.length; at++) if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
+  const isExtreme = largest > 0 && Math.abs(Math.log10(largest)) > 30;
+  return isExtreme ? { ...matrix, data: data.map((value) => value / largest) } : matrix;
+}
+
 export function sum(values: Float64Array): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];

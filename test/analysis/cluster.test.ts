@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { cluster } from "../../src/analysis/index.js";
+import { refine } from "../../src/analysis/lloyd.js";
+import { toMatrix } from "../../src/core/matrix.js";
 import { seededRandom } from "../../src/core/random.js";
+import { withMachine } from "../../src/engine/arena.js";
+import { Partition } from "../../src/engine/partition.js";
 import { reference } from "../fixtures/reference.js";
 
 /** Renumbered in order of appearance, so that equal groupings are equal lists. */
@@ -66,6 +70,25 @@ describe("k-means", () => {
     expect(cluster(blobs(90, CORNERS, 2)).sizes).toEqual([30, 30, 30]);
     const rows = [...blobs(30_000, CORNERS, 2), ...blobs(3, [[900, 900]], 2)];
     expect(cluster(rows, { k: 4, scale: "none" }).sizes).toEqual([10_000, 10_000, 10_000, 3]);
+  });
+
+  test.each([1e-200, 1e200])("finds the same groups unscaled, in units of %d", (unit) => {
+    const rows = blobs(90, CORNERS, 2).map((row) => row.map((x) => x * unit));
+    expect(grouping(cluster(rows, { k: 3, scale: "none" }).clusters)).toEqual(rows.map((_, i) => i % 3));
+  });
+
+  test("gives the same clusters on any number of threads", () => {
+    const rows = blobs(40_000, [[0, 0, 0, 0, 0]], 1);
+    expect(cluster(rows, { k: 21, threads: 2 }).clusters).toEqual(cluster(rows, { k: 21, threads: 1 }).clusters);
+  });
+
+  test("a centre that no point is nearest to moves to the worst placed point", () => {
+    const matrix = toMatrix([[0], [1], [10], [12], [30]], "rows");
+    withMachine((machine) => {
+      const partition = new Partition(machine, matrix, Float64Array.of(1, 1, 1, 3, 1));
+      const { centers, squares } = refine(partition, matrix, toMatrix([[0], [-99], [11]], "centres"), 0);
+      expect([[...partition.clusters], [...centers.data], squares]).toEqual([[0, 0, 2, 2, 1], [0.5, 30, 11.5], 3.5]);
+    });
   });
 
   test("counts copies as one point", () => {

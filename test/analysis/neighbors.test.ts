@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { findNeighbors } from "../../src/analysis/index.js";
+import { cluster, findNeighbors, impute, scoreOutliers } from "../../src/analysis/index.js";
 import { findNeighborsInParts } from "../../src/analysis/streamed.js";
 import { penguins } from "../../src/data/penguins.js";
 import { asTable } from "../../src/features/data.js";
@@ -21,6 +21,25 @@ test("a row is not its own neighbour, but its copy is", () => {
       ),
     ),
   ).toEqual([[1], [0], [0]]);
+});
+
+test.each([{ k: 2 }, { radius: 1 }, { k: 3, radius: 0 }])("rows asked about get their own lists, with %o", (reach) => {
+  const rows = [3, 3, 3, 3, null, 4, 9, 3].map((value) => [value]);
+  const of = [7, 4, 0, 6, 5, 7];
+  const all = listsOf(findNeighbors(rows, { scale: "none", ...reach }));
+  expect(listsOf(findNeighbors(rows, { scale: "none", of, ...reach }))).toEqual(of.map((row) => all[row]));
+});
+
+test("numeric rows, which are read in place, are left as they were", () => {
+  const data = Float64Array.of(1, 20, 2, NaN, 4, 50, 4, 50, 9, 10);
+  const [rows, before] = [{ data, rows: 5, columns: 2 }, data.slice()];
+  for (const scale of ["none", "standard"]) {
+    for (const call of [findNeighbors, scoreOutliers, impute, cluster]) {
+      call(rows, { scale });
+      call({ data: data.subarray(4), rows: 3, columns: 2 }, { scale });
+    }
+  }
+  expect(data).toEqual(before);
 });
 
 test("rows keep their numbers past one that cannot be compared", () => {
