@@ -1,6 +1,7 @@
-"""scikit-learn's outliers, gap filling and clusters, on standardised columns."""
+"""SciPy's neighbours, and scikit-learn's outliers, gap filling and clusters, on standardised columns."""
 
 import numpy as np
+from scipy.spatial import cKDTree
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.impute import KNNImputer
 from sklearn.metrics import silhouette_score
@@ -13,6 +14,14 @@ SILHOUETTE_SAMPLE = 1000
 
 def standardised(rows):
     return StandardScaler().fit_transform(rows)
+
+
+def neighbors(rows):
+    def run():
+        scaled = standardised(rows)
+        return cKDTree(scaled).query(scaled, 6, workers=-1)
+
+    return run, lambda found: found[0][:, 1:].ravel()[:CHECKED]
 
 
 def outliers(rows):
@@ -51,4 +60,6 @@ def kmeans(k):
 
 
 kmeans_8 = kmeans(8)
+kmeans_12 = kmeans(12)
 kmeans_30 = kmeans(30)
+kmeans_500 = kmeans(500)

@@ -1,5 +1,5 @@
-// Outliers, gap filling and clusters, each with its standardising, beside scikit-learn.
-import { cluster, impute, scoreOutliers } from "../../dist/analysis.js";
+// Neighbours, outliers, gap filling and clusters, each with its standardising, beside scikit-learn or SciPy.
+import { cluster, findNeighbors, impute, scoreOutliers } from "../../dist/analysis.js";
 import { clusters, noise, uniformSource } from "../harness/data.js";
 
 const CHECKED = 200;
@@ -18,6 +18,20 @@ function outliers(name, make) {
     ours: { run: ({ rows }) => scoreOutliers(rows), answer: ({ scores }) => scores.subarray(0, CHECKED) },
     peers: peer("outliers"),
     // scikit-learn adds 1e-10 to every mean distance.
+    tolerance: 1e-7,
+  };
+}
+
+function filling(name, make) {
+  return {
+    name: `Impute, ${name}`,
+    target: 2,
+    data: () => ({ rows: make() }),
+    ours: {
+      run: ({ rows }) => impute(rows),
+      answer: (found, { rows }) => found.data.data.filter((_, at) => Number.isNaN(rows.data[at])).subarray(0, CHECKED),
+    },
+    peers: peer("impute"),
     tolerance: 1e-7,
   };
 }
@@ -68,18 +82,20 @@ export default [
   outliers("100k × 3", () => clusters(1e5, 3)),
   outliers("100k × 10", () => clusters(1e5, 10)),
   {
-    name: "Impute, 100k × 8 with 1% gaps",
+    name: "Every row's 5 neighbours, standardised, 100k × 6",
     target: 2,
-    data: () => ({ rows: withGaps(clusters(1e5, 8), 0.01) }),
-    ours: {
-      run: ({ rows }) => impute(rows),
-      answer: (found, { rows }) => found.data.data.filter((_, at) => Number.isNaN(rows.data[at])).subarray(0, CHECKED),
-    },
-    peers: peer("impute"),
-    tolerance: 1e-7,
+    data: () => ({ rows: clusters(1e5, 6) }),
+    ours: { run: ({ rows }) => findNeighbors(rows), answer: ({ distances }) => distances.subarray(0, CHECKED) },
+    peers: { SciPy: { python: "analysis.py:neighbors" } },
   },
+  filling("100k × 8 with 1% gaps", () => withGaps(clusters(1e5, 8), 0.01)),
+  filling("15k × 8 with 10% gaps", () => withGaps(clusters(15e3, 8), 0.1)),
+  filling("10k × 30 with 10% gaps", () => withGaps(clusters(1e4, 30), 0.1)),
   dbscan("100k × 2", 0.02, () => clusters(1e5, 2)),
+  dbscan("30k × 2", 0.5, () => clusters(3e4, 2)),
   dbscan("100k × 8", 0.2, () => clusters(1e5, 8)),
   kMeans("100k × 10 in 100 groups", 8, 0.60318, () => clusters(1e5, 10)),
   kMeans("100k × 20 of noise", 30, 0.78229, () => noise(1e5, 20)),
+  kMeans("1M × 6 in 100 groups", 12, 0.42104, () => clusters(1e6, 6)),
+  kMeans("100k × 2 in 100 groups", 500, 0.0014159, () => clusters(1e5, 2)),
 ];
