@@ -1,7 +1,6 @@
 import { type Dialect, detectDialect, dialectWith, tokenize } from "./dialect.js";
 import { Grid } from "./grid.js";
 import { badFile, LIMITS, tooIdle, tooLarge } from "./limits.js";
-import { LineCutter } from "./line-cutter.js";
 import { PackedCells } from "./packed-cells.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
@@ -21,7 +20,6 @@ export class DelimitedReader implements TextReader {
   private line = 1;
   private dialect?: Dialect;
   private grid?: Grid;
-  private cutter?: LineCutter;
 
   constructor(source: string, options: ReadOptions) {
     this.source = source;
@@ -72,11 +70,9 @@ export class DelimitedReader implements TextReader {
     // A return at the very end may be half of a pair.
     if (this.pending.includes("\r")) this.pending = this.pending.replace(/\r(?!\r?(?:\n|$))/g, "\n");
     this.dialect ??= this.chooseDialect();
-    const end = this.pending.lastIndexOf("\n") + 1;
-    const start = this.readOrdinaryLines(this.pending.slice(0, end));
-    const text = this.pending.slice(start, end);
+    const text = this.pending.slice(0, this.pending.lastIndexOf("\n") + 1);
     const { records, used, broken } = tokenize(text, this.dialect);
-    this.pending = this.pending.slice(start + used);
+    this.pending = this.pending.slice(used);
     const multiline = !this.dialect.unquoted && text.includes('"');
     const lines: number[] = [];
     for (let i = 0; i < (broken ?? records.length); i++) {
@@ -92,22 +88,6 @@ export class DelimitedReader implements TextReader {
     const createStore = (width: number): PackedCells => new PackedCells(width);
     const about = { source: this.source, format, note, semicolons: delimiter[0] === ";" && !aligned, createStore };
     this.grid = new Grid(records, lines, { ...about, unit: "line" }, this.options);
-    if (delimiter.length === 1 && delimiter <= "~") this.cutter = new LineCutter(this.dialect, this.grid.width);
-  }
-
-  /** Takes lines until one needs the tokenizer, and returns how much of the text they took. */
-  private readOrdinaryLines(text: string): number {
-    const { grid, cutter } = this;
-    if (!grid || !cutter) return 0;
-    cutter.load(text);
-    let at = 0;
-    while (at < text.length) {
-      const next = cutter.cut(at);
-      if (next === at) break;
-      grid.addCut(cutter, this.line++);
-      at = next;
-    }
-    return at;
   }
 
   private chooseDialect(): Dialect {

@@ -6,14 +6,11 @@ import { assemble } from "./assemble.js";
 import { extent, type Fields, filled, hasNumber, isBlank, isComment, namesEveryNumber, textOf } from "./fields.js";
 import { findLayout, type Layout } from "./layout.js";
 import { badFile, checkSize, LIMITS, tooIdle } from "./limits.js";
-import type { LineCutter } from "./line-cutter.js";
 import { LeftOut, LineNumbers } from "./lines.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
 interface Store extends Cells {
   push(cell: Cell | null): void;
-  /** A store for text has this too. */
-  pushCut?(cutter: LineCutter, index: number): void;
 }
 
 export interface GridSource {
@@ -94,20 +91,18 @@ export class Grid {
   }
 
   add(record: Fields, line: number): void {
-    if (record.length === this.width && record[1] !== "" && this.startsData(record[0])) this.store(record, line);
+    const first = record[0];
+    const plain =
+      record.length === this.width &&
+      first !== this.firstHeading &&
+      typeof first === "string" &&
+      // Past the space and "#", and not the start of a total.
+      first.charCodeAt(0) > 35 &&
+      !(first.charCodeAt(0) > 70 && first.length < 13 && TOTAL.test(first)) &&
+      record[1] !== "" &&
+      !this.afterBlank;
+    if (plain && this.held.length === 0) this.store(record, line);
     else this.judge(record, line);
-  }
-
-  /** As `add`, for the line that was just cut. */
-  addCut(cutter: LineCutter, line: number): void {
-    const { stores } = this;
-    if ((stores.length === 1 || cutter.bounds[2] < cutter.bounds[3]) && this.startsData(cutter.cell(0))) {
-      for (let i = 0; i < stores.length; i++) stores[i].pushCut?.(cutter, i);
-      this.count(line);
-    } else {
-      const record = stores.map((_, i) => cutter.cell(i));
-      this.judge(record, line);
-    }
   }
 
   end(): void {
@@ -142,19 +137,6 @@ export class Grid {
     return assemble(
       { source, format, rows, cells, headings: named, notes, place, likelyDecimal: this.likelyDecimal },
       this.options,
-    );
-  }
-
-  /** Whether a record that starts with this cell is plainly data. */
-  private startsData(first: Cell | null): boolean {
-    return (
-      first !== this.firstHeading &&
-      typeof first === "string" &&
-      // Past the space and "#", and not the start of a total.
-      first.charCodeAt(0) > 35 &&
-      !(first.charCodeAt(0) > 70 && first.length < 13 && TOTAL.test(first)) &&
-      !this.afterBlank &&
-      this.held.length === 0
     );
   }
 
@@ -233,10 +215,6 @@ export class Grid {
   private store(record: Fields, line: number): void {
     const { stores } = this;
     for (let i = 0; i < stores.length; i++) stores[i].push(record[i]);
-    this.count(line);
-  }
-
-  private count(line: number): void {
     this.lines.add(this.rows++, line);
     this.lastDataLine = line;
     this.allRows++;

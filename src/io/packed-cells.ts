@@ -1,15 +1,21 @@
 import type { Cells } from "../table/cell-column.js";
 import type { DecimalMark } from "../table/spelling.js";
 import { JoinedCells } from "./joined-cells.js";
-import type { LineCutter } from "./line-cutter.js";
-import { COMMA, DIVISORS, LONGEST_NUMBER, NEWLINE, scanCell, spell } from "./number-form.js";
 
-/** Forms from here up stand for an entry in the column's dictionary. */
-const WORD = 2 * COMMA;
+// −12.50 is held as the digits −1250 and a form that says two decimals. Forms from COMMA up have a decimal comma,
+// and those from WORD up stand for an entry in the column's dictionary.
+const COMMA = 16;
+const WORD = 32;
 const MOST_WORDS = 256 - WORD;
 const NO_DIGITS = new Int32Array(0);
 
-const scanned = new Float64Array(2);
+/** Up to 15 digits and their power of ten are both exact, so one division rounds as Number() would. */
+const POWERS_OF_TEN = Array.from({ length: 17 }, (_, power) => Number(`1e${power}`));
+
+/** What to divide the digits of each form by, under each decimal mark. */
+const DIVISORS = { ".": divisorsFrom(0), ",": divisorsFrom(COMMA) };
+
+const found = new Float64Array(1);
 const letters = new Uint8Array(20);
 
 /**
@@ -21,7 +27,6 @@ export class PackedCells implements Cells {
   private readonly tableWidth: number;
   private forms = new Uint8Array(64);
   private digits: Int32Array | Float64Array = NO_DIGITS;
-  private wide = false;
   private readonly words: string[] = [];
   private formOfWord?: Map<string, number>;
   private hasPoints = false;
@@ -35,16 +40,21 @@ export class PackedCells implements Cells {
   }
 
   push(cell: string): void {
-    const length = this.rest || cell.length > LONGEST_NUMBER ? 0 : cell.length;
-    for (let at = 0; at < length; at++) letters[at] = Math.min(cell.charCodeAt(at), 127);
-    letters[length] = NEWLINE;
-    if (scanCell(letters, 0, NEWLINE, scanned, 0) === length && scanned[1] >= 0) this.pushNumber(scanned, 0);
-    else this.pushText(cell);
-  }
-
-  pushCut(cutter: LineCutter, index: number): void {
-    if (!this.rest && cutter.numbers[2 * index + 1] >= 0) this.pushNumber(cutter.numbers, 2 * index);
-    else this.pushText(cutter.cell(index));
+    const row = this.length++;
+    if (this.rest) {
+      this.rest.push(cell);
+      return;
+    }
+    if (row === this.forms.length) this.forms = copied(this.forms, new Uint8Array(4 * row));
+    let form = split(cell);
+    if (form >= 0) this.keepDigits(row, form);
+    else form = this.wordForm(cell);
+    if (form >= 0) {
+      this.forms[this.coded++] = form;
+    } else {
+      this.rest = new JoinedCells(this.tableWidth);
+      this.rest.push(cell);
+    }
   }
 
   at(row: number): string {
@@ -82,35 +92,18 @@ export class PackedCells implements Cells {
     );
   }
 
-  /** Takes what `scanCell` found. */
-  private pushNumber(found: Float64Array, slot: number): void {
-    const row = this.length++;
-    const large = Math.abs(found[slot]) >= 2 ** 31;
-    const form = found[slot + 1] | 0;
-    this.pushForm(form);
-    if (row >= this.digits.length || (large && !this.wide)) {
-      this.wide ||= large;
-      this.digits = copied(this.digits, new (this.wide ? Float64Array : Int32Array)(this.forms.length));
+  private keepDigits(row: number, form: number): void {
+    const wide = this.digits.BYTES_PER_ELEMENT === 8;
+    const widen = !wide && Math.abs(found[0]) >= 2 ** 31;
+    if (widen || row >= this.digits.length) {
+      this.digits = copied(
+        this.digits,
+        wide || widen ? new Float64Array(this.forms.length) : new Int32Array(this.forms.length),
+      );
     }
-    this.digits[row] = found[slot];
+    this.digits[row] = found[0];
     if (form > COMMA) this.hasCommas = true;
     else if (form > 0) this.hasPoints = true;
-  }
-
-  private pushText(cell: string): void {
-    this.length++;
-    const form = this.rest ? -1 : this.wordForm(cell);
-    if (form >= 0) {
-      this.pushForm(form);
-    } else {
-      this.rest ??= new JoinedCells(this.tableWidth);
-      this.rest.push(cell);
-    }
-  }
-
-  private pushForm(form: number): void {
-    if (this.coded === this.forms.length) this.forms = copied(this.forms, new Uint8Array(4 * this.coded));
-    this.forms[this.coded++] = form;
   }
 
   /** −1 once the dictionary is full. */
@@ -127,4 +120,52 @@ export class PackedCells implements Cells {
 function copied<Target extends Uint8Array | Int32Array | Float64Array>(from: ArrayLike<number>, to: Target): Target {
   to.set(from);
   return to;
+}
+
+/** Puts the digits in `found[0]` and returns the form, or −1 unless `spell` would give this very text back. */
+function split(text: string): number {
+  const { length } = text;
+  if (length === 0 || length > 16) return -1;
+  const first = text.charCodeAt(0) === 45 ? 1 : 0;
+  let digits = 0;
+  let markAt = length;
+  let form = 0;
+  for (let at = first; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 48 && code <= 57) {
+      digits = digits * 10 + (code - 48);
+    } else {
+      if ((code !== 46 && code !== 44) || markAt < length || at === length - 1) return -1;
+      markAt = at;
+      form = length - at - 1 + (code === 44 ? COMMA : 0);
+    }
+  }
+  if (markAt === first || digits >= 1e15 || (first === 1 && digits === 0)) return -1;
+  if (markAt > first + 1 && text.charCodeAt(first) === 48) return -1;
+  found[0] = first === 1 ? -digits : digits;
+  return form;
+}
+
+/** Writes the number in ASCII from `start` on, and returns where it ends. */
+function spell(signed: number, form: number, bytes: Uint8Array, start: number): number {
+  const decimals = form % COMMA;
+  let digits = Math.abs(signed);
+  let count = decimals + 1;
+  while (digits >= POWERS_OF_TEN[count]) count++;
+  const end = start + count + Number(signed < 0) + Number(decimals > 0);
+  bytes[start] = 45;
+  for (let i = 0, at = end; i < count; i++) {
+    if (i === decimals && i > 0) bytes[--at] = form > COMMA ? 44 : 46;
+    const rest = Math.floor(digits / 10);
+    bytes[--at] = 48 + digits - 10 * rest;
+    digits = rest;
+  }
+  return end;
+}
+
+function divisorsFrom(firstForm: number): Float64Array {
+  const divisors = new Float64Array(256).fill(Number.NaN);
+  divisors.set(POWERS_OF_TEN.slice(0, COMMA), firstForm);
+  divisors[0] = 1;
+  return divisors;
 }

@@ -1,6 +1,6 @@
 import { dot, type Markish } from "@observablehq/plot";
 import { symbolCircle } from "d3";
-import { permutation, seededRandom } from "../core/random.js";
+import { permutation, seededRandom, sequence } from "../core/random.js";
 import { counted } from "../core/words.js";
 import type { Cell } from "../table/table.js";
 import { type ColorScale, mixed, PLAIN_COLOR } from "./colors.js";
@@ -34,18 +34,10 @@ export function dotNotes({ x, y }: Dots, xRange: Range, yRange: Range): string[]
 }
 
 export function dotMarks(dots: Dots, frame: Frame): Markish {
-  const rows = where(dots.x.length, (row) => holds(frame.x, dots.x[row]) && holds(frame.y, dots.y[row]));
+  const rows = sequence(dots.x.length).filter((row) => holds(frame.x, dots.x[row]) && holds(frame.y, dots.y[row]));
   if (rows.length > MOST_SHAPES) return dotImage(dots, rows, frame);
   const r = Math.min(4, Math.max(2, 0.45 * (frame.width / Math.sqrt(rows.length)) ** 0.65));
   return shapeMark(dots, [...shuffled(rows)], { r, stroke: "#fff", strokeWidth: r / 6 });
-}
-
-/** The numbers below `count` that pass. A typed array's own `filter` takes ten times as long. */
-function where(count: number, passes: (i: number) => boolean): Int32Array {
-  const kept = new Int32Array(count);
-  let length = 0;
-  for (let i = 0; i < count; i++) if (passes(i)) kept[length++] = i;
-  return kept.subarray(0, length);
 }
 
 /** So that the class that comes last in the file does not hide the others. */
@@ -85,7 +77,7 @@ function dotImage({ x, y, color }: Dots, rows: Int32Array, frame: Frame): Markis
     const place = down * width + Math.round(share(frame.x, x[rows[i]]) * (width - 1));
     if (random() * ++counts[place] < 1) shown[place] = rows[i];
   }
-  const places = where(pixels.length, (place) => counts[place] > 0);
+  const places = sequence(pixels.length).filter((place) => counts[place] > 0);
   const radius = Math.min(6, Math.max(1.2, 0.35 * Math.sqrt(pixels.length / places.length)));
   const reach = Math.floor(radius);
   for (const place of shuffled(places)) {
