@@ -102,7 +102,7 @@ export class Encoder {
       this.filler ??= new GapFiller(this.state.values, this.features, fill);
       values = withFills(values, this.filler.fill(values, work));
     }
-    return { ...rest, matrix: space.place(values, true) };
+    return { ...rest, matrix: space.place(values, true, threadsOf(work)) };
   }
 }
 
@@ -122,12 +122,17 @@ export function fitEncoder(selection: Selection, rows?: Int32Array, work?: WorkO
   }
   const fills = fill && rest.filled > 0 ? new GapFiller(values, features, fill).fill(values, work) : NO_FILLS;
   const whole = fills.length > 0 ? withFills(values, fills) : values;
-  const space = fitSpace(whole, features, selection.metric, scale);
-  const training = { ...rest, matrix: space.place(whole, whole !== values) };
+  const space = fitSpace(whole, features, selection.metric, scale, threadsOf(work));
+  const training = { ...rest, matrix: space.place(whole, whole !== values, threadsOf(work)) };
   checkPoints(training, selection.metric, batch.table);
   if (metricFamily(selection.metric) === "binary" && !training.matrix.data.includes(0)) throw allPresent();
-  const metric = settleMetric(space.metricFor(selection.metric), training.matrix);
+  const metric = settleMetric(space.metricFor(selection.metric), training.matrix, threadsOf(work));
   return new Encoder({ space, metric, scale, missing, layouts, fill, values, fills }, training);
+}
+
+/** Scaling reports no progress, and given no options it stays on one thread. */
+function threadsOf(work?: WorkOptions): WorkOptions | undefined {
+  return work && { threads: work.threads };
 }
 
 /** The encoder whose `save` gave this. */

@@ -1,5 +1,6 @@
 import { NearkinError } from "../core/errors.js";
 import { createMatrix, type Float64Matrix, type Matrix, takeRows } from "../core/matrix.js";
+import type { WorkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
 import { counted } from "../core/words.js";
 import { metricFamily, metricSpec } from "../metrics/catalog.js";
@@ -28,12 +29,12 @@ export class Space {
   }
 
   /** NaN stays NaN. Unless `spare` says that the values may be overwritten, they are left as they are. */
-  place(values: Float64Matrix, spare = false): Float64Matrix {
+  place(values: Float64Matrix, spare = false, work?: WorkOptions): Float64Matrix {
     const { features, hot, scaler, featureOf } = this;
     const plain = features.every(({ labels }) => !labels);
     if (!scaler && (plain || !hot)) return values;
     const numbers = plain && !spare ? { ...values, data: values.data.slice() } : numbersOf(values, features);
-    if (values.rows > 0) scaler?.apply(numbers);
+    if (values.rows > 0) scaler?.apply(numbers, work);
     if (plain) return numbers;
 
     if (values.rows * (featureOf.length - features.length) > MOST_EXPANDED_VALUES) {
@@ -88,9 +89,10 @@ export function fitSpace(
   features: readonly Feature[],
   metric: Metric,
   scale: ScaleMethod | "none",
+  work?: WorkOptions,
 ): Space {
   const scaled = scale !== "none" && features.some(({ labels }) => !labels);
-  const scaler = scaled ? steadied(fitMatrixScaler(numbersOf(values, features), scale)) : undefined;
+  const scaler = scaled ? steadied(fitMatrixScaler(numbersOf(values, features), scale, true, work)) : undefined;
   return new Space(features, hotValue(metric, scale), scaler);
 }
 
