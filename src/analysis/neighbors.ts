@@ -95,7 +95,8 @@ export class NeighborFinder {
     const own = searched.map((query) => pointOf[asked[query]]);
     const queries = { matrix: takeRows(matrix, own) };
     const lists = searchIndex(this.index, queries, { k: k && k + 1, radius }, workOf(this.options));
-    return { ...inTableRows(withoutOwn(lists, own, k), searched, asked.length, rows), rowNotes };
+    const others = withoutOwn(lists, (query, point) => point === own[query], k);
+    return { ...inTableRows(others, searched, asked.length, rows), rowNotes };
   }
 
   private reach(available: number, among: string): Reach {
@@ -135,15 +136,15 @@ function asLists({ k, indices, distances }: Neighbors, radius = Number.MAX_VALUE
 }
 
 /** Drops, in place, each query's own row, and all past the k-th of the others. */
-function withoutOwn(
+export function withoutOwn(
   { offsets, indices, distances }: NeighborLists,
-  own: Int32Array,
+  isOwn: (query: number, row: number) => boolean,
   k = indices.length,
 ): NeighborLists {
   let kept = 0;
-  for (let query = 0, at = 0; query < own.length; query++) {
+  for (let query = 0, at = 0; query < offsets.length - 1; query++) {
     for (; at < offsets[query + 1]; at++) {
-      if (indices[at] === own[query] || kept === offsets[query] + k) continue;
+      if (kept === offsets[query] + k || isOwn(query, indices[at])) continue;
       indices[kept] = indices[at];
       distances[kept++] = distances[at];
     }
