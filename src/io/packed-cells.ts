@@ -16,7 +16,6 @@ const POWERS_OF_TEN = Array.from({ length: 17 }, (_, power) => Number(`1e${power
 const DIVISORS = { ".": divisorsFrom(0), ",": divisorsFrom(COMMA) };
 
 const found = new Float64Array(1);
-const letters = new Uint8Array(20);
 
 /**
  * One column's text, given back exactly as it came. A number takes 5 or 9 bytes and a common word 1,
@@ -60,19 +59,11 @@ export class PackedCells implements Cells {
   at(row: number): string {
     if (this.rest && row >= this.coded) return this.rest.at(row - this.coded);
     const form = this.forms[row];
-    if (form >= WORD) return this.words[form - WORD];
-    const end = spell(this.digits[row], form, letters, 0);
-    let text = "";
-    for (let at = 0; at < end; at++) text += String.fromCharCode(letters[at]);
-    return text;
+    return form >= WORD ? this.words[form - WORD] : spell(this.digits[row], form);
   }
 
   wordAt(row: number): number {
     return row < this.coded ? this.forms[row] - WORD : -1;
-  }
-
-  copyNumber(row: number, bytes: Uint8Array, at: number): number {
-    return row < this.coded && this.forms[row] < COMMA ? spell(this.digits[row], this.forms[row], bytes, at) : at;
   }
 
   plainNumbers(values: Float64Array, mark: DecimalMark): void {
@@ -146,21 +137,13 @@ function split(text: string): number {
   return form;
 }
 
-/** Writes the number in ASCII from `start` on, and returns where it ends. */
-function spell(signed: number, form: number, bytes: Uint8Array, start: number): number {
+function spell(signed: number, form: number): string {
+  if (form === 0) return String(signed);
   const decimals = form % COMMA;
-  let digits = Math.abs(signed);
-  let count = decimals + 1;
-  while (digits >= POWERS_OF_TEN[count]) count++;
-  const end = start + count + Number(signed < 0) + Number(decimals > 0);
-  bytes[start] = 45;
-  for (let i = 0, at = end; i < count; i++) {
-    if (i === decimals && i > 0) bytes[--at] = form > COMMA ? 44 : 46;
-    const rest = Math.floor(digits / 10);
-    bytes[--at] = 48 + digits - 10 * rest;
-    digits = rest;
-  }
-  return end;
+  const digits = Math.abs(signed);
+  const whole = Math.floor(digits / POWERS_OF_TEN[decimals]);
+  const fraction = String(digits - whole * POWERS_OF_TEN[decimals]).padStart(decimals, "0");
+  return `${signed < 0 ? "-" : ""}${whole}${form > COMMA ? "," : "."}${fraction}`;
 }
 
 function divisorsFrom(firstForm: number): Float64Array {

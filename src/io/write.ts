@@ -10,7 +10,7 @@ export interface OutputColumn
   cell(row: number): Cell | null | undefined;
 }
 
-type CellWriter = (row: number) => void;
+type CellWriter = (row: number) => string;
 
 /** Turns rows into text. Every call must have the same columns. */
 export interface RowFormat {
@@ -35,10 +35,9 @@ export function withAdded(columns: readonly OutputColumn[], added: readonly Outp
 
 /** The rows as CSV with a header. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function formatCsv(rows: number, columns: readonly OutputColumn[]): string {
-  const decoder = new TextDecoder();
   let text = "";
-  const out = new TextBuffer((bytes) => {
-    text += decoder.decode(bytes);
+  const out = new TextBuffer((piece) => {
+    text += piece;
   });
   csvFormat(out).rows(rows, columns);
   return text;
@@ -46,20 +45,17 @@ export function formatCsv(rows: number, columns: readonly OutputColumn[]): strin
 
 export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
   let started = false;
-  const separatorCode = separator.charCodeAt(0);
   return {
     rows(count, columns) {
       if (!started) out.add(`${columns.map(({ heading, name }) => csvText(heading ?? name)).join(separator)}\n`);
       started = true;
-      const last = columns.length - 1;
       // A line with nothing on it would be no row.
-      const empty = last === 0 ? '""' : "";
-      const writers = columns.map((column) => csvWriter(out, column, empty));
+      const empty = columns.length === 1 ? '""' : "";
+      const writers = columns.map((column) => csvWriter(column, empty));
       for (let row = 0; row < count; row++) {
-        for (let i = 0; i <= last; i++) {
-          writers[i](row);
-          out.addByte(i < last ? separatorCode : 10);
-        }
+        let line = writers[0](row);
+        for (let i = 1; i < writers.length; i++) line += separator + writers[i](row);
+        out.add(`${line}\n`);
       }
       out.flush();
     },
@@ -67,17 +63,15 @@ export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
   };
 }
 
-function csvWriter(out: TextBuffer, column: OutputColumn, empty: string): CellWriter {
-  const copies = "copyNumber" in column;
+function csvWriter(column: OutputColumn, empty: string): CellWriter {
   const cellAt = column.cell.bind(column);
   // Asked for late, since a column of text would be parsed to answer.
   let comma: boolean | undefined;
   return (row) => {
-    if (copies && out.copyNumber(column as Column, row)) return;
     const cell = cellAt(row) ?? "";
-    if (typeof cell !== "number") return out.add(csvText(String(cell)) || empty);
+    if (typeof cell !== "number") return csvText(String(cell)) || empty;
     comma ??= column.decimal === ",";
-    out.add(Number.isNaN(cell) ? empty : comma ? csvText(String(cell).replace(".", ",")) : String(cell));
+    return Number.isNaN(cell) ? empty : comma ? csvText(String(cell).replace(".", ",")) : String(cell);
   };
 }
 
@@ -110,14 +104,11 @@ export function jsonFormat(out: TextBuffer, linesOnly: boolean): RowFormat {
       const keys = uniqueNames(columns.map(({ name }) => name)).map(
         (name, i) => `${i === 0 ? "{" : ","}${JSON.stringify(name)}:`,
       );
-      const writers = columns.map((column) => jsonWriter(out, column));
+      const writers = columns.map(jsonWriter);
       for (let row = 0; row < count; row++) {
         if (!linesOnly) out.add(started ? ",\n" : "[\n");
         started = true;
-        for (let i = 0; i < keys.length; i++) {
-          out.add(keys[i]);
-          writers[i](row);
-        }
+        for (let i = 0; i < keys.length; i++) out.add(keys[i] + writers[i](row));
         out.add(linesOnly ? "}\n" : "}");
       }
       out.flush();
@@ -130,19 +121,18 @@ export function jsonFormat(out: TextBuffer, linesOnly: boolean): RowFormat {
 }
 
 /** JSON has types, so a column of numbers that came from text is written as numbers. */
-function jsonWriter(out: TextBuffer, column: OutputColumn): CellWriter {
-  const add = (value: Cell | null | undefined): void => out.add(JSON.stringify(value === "" ? null : (value ?? null)));
+function jsonWriter(column: OutputColumn): CellWriter {
+  const spelled = (value: Cell | null | undefined): string => JSON.stringify(value === "" ? null : (value ?? null));
   if (column.type === "number" && column.numbers) {
     try {
       const numbers = column.numbers();
-      const copies = "copyNumber" in column && column.decimal === ".";
       return (row) => {
-        if (copies && !Number.isNaN(numbers[row]) && out.copyNumber(column as Column, row)) return;
-        add(isCode(String(column.cell(row))) ? column.cell(row) : numbers[row]);
+        const cell = column.cell(row);
+        return spelled(isCode(String(cell)) ? cell : numbers[row]);
       };
     } catch {
       // A column that only passes through may hold a stray word, and then stays text.
     }
   }
-  return (row) => add(column.cell(row));
+  return (row) => spelled(column.cell(row));
 }

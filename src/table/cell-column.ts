@@ -22,8 +22,6 @@ export interface Cells {
   has?(mark: DecimalMark): boolean;
   /** A shortcut: a number below 256 that is the same for cells of the same text, or else a negative one. */
   wordAt?(row: number): number;
-  /** A shortcut: see Column. */
-  copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }
 
 /** How the cells of one table are written. */
@@ -94,10 +92,6 @@ export class CellColumn implements Column {
 
   cell(row: number): Cell | null {
     return this.cells.at(row) ?? null;
-  }
-
-  copyNumber(row: number, bytes: Uint8Array, at: number): number {
-    return this.cells.copyNumber?.(row, bytes, at) ?? at;
   }
 
   numbers(): Float64Array {

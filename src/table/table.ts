@@ -29,8 +29,6 @@ export interface Column {
   cell(row: number): Cell | null;
   /** @internal Says that the numbers have been copied, so that a long column may free them until they are next asked for. */
   release?(): void;
-  /** @internal A shortcut for writers: copies a short plain number as ASCII and returns its end, or else returns `at`. */
-  copyNumber?(row: number, bytes: Uint8Array, at: number): number;
 }
 
 /** Named, typed columns of equal length. */

@@ -64,8 +64,8 @@ test("JSON has a number's value, however the file spelled it", () => {
   const { rows, columns } = parseTable("a;b;c\n1.50;1.234;-999\n-0.25;2.000,5;7\n1e3;3,5;08.5", { na: ["-999"] });
   let text = "";
   const format = jsonFormat(
-    new TextBuffer((bytes) => {
-      text += Buffer.from(bytes);
+    new TextBuffer((piece) => {
+      text += piece;
     }),
     false,
   );
