@@ -51,7 +51,8 @@ export function searchTree<T>(shortlist: Shortlist, stack: usize): void {
     let side = 0;
     let total = left;
     let otherTotal = right;
-    if (right < left) {
+    // On a tie the right goes first. It holds a split's gaps, which are few and soon give a bound.
+    if (right <= left) {
       side = 1;
       total = right;
       otherTotal = left;
