@@ -1,6 +1,6 @@
 // The three stages of a search: fit on the whole reference, search each part of it, and merge each query's candidates.
 import { listMatches, namesOf, type Side, sideOf } from "../analysis/listing.js";
-import { inTableRows, type Reach, searchIndex, settleReach } from "../analysis/neighbors.js";
+import { inTableRows, type Reach, searchIndex, settleReach, withoutOwn } from "../analysis/neighbors.js";
 import { describePlan } from "../analysis/prepare.js";
 import { readRadius } from "../analysis/radius.js";
 import { NearkinError } from "../core/errors.js";
@@ -180,21 +180,10 @@ class ReferencePart {
     if (!index) return noLists(count);
     // A row of the table itself may find itself, and then needs one more.
     const k = fitted.k && Math.min(fitted.k + Number(job.self), index.rows);
-    const { offsets, indices, distances } = inTableRows(
-      searchIndex(index, encoded, { k, radius: fitted.radius }, {}),
-      encoded.rows,
-      count,
-    );
-    let kept = 0;
-    for (let query = 0, at = 0; query < count; offsets[++query] = kept) {
-      for (const most = kept + (fitted.k ?? Number.POSITIVE_INFINITY); at < offsets[query + 1]; at++) {
-        if (kept === most || (job.self && batches[batchOf[indices[at]]].start + rowOf[indices[at]] === start + query))
-          continue;
-        indices[kept] = indices[at];
-        distances[kept++] = distances[at];
-      }
-    }
-    return { offsets, indices: indices.subarray(0, kept), distances: distances.subarray(0, kept) };
+    const lists = inTableRows(searchIndex(index, encoded, { k, radius: fitted.radius }, {}), encoded.rows, count);
+    const isOwn = (query: number, found: number): boolean =>
+      job.self && batches[batchOf[found]].start + rowOf[found] === start + query;
+    return withoutOwn(lists, isOwn, fitted.k);
   }
 
   private side(table: Table, start: number, which: 0 | 1): Side {
