@@ -17,6 +17,8 @@ const TREE_COLUMNS = 4;
 const TRIED_TREE_COLUMNS = 32;
 const TREE_PROBES = 32;
 const MOST_EXAMPLES = 16;
+/** Of a shard's rows, for one search with a filter. It bounds the memory that the search adds. */
+const MOST_COPIED_SHARE = 1 / 4;
 /** A filter planned for fewer queries than this is planned again after many times more. */
 const AMPLE_QUERIES = 4000;
 const REPLAN_FACTOR = 16;
@@ -73,6 +75,7 @@ export function firstQueries(machine: Machine, { storedColumns }: Space, queries
 /** Whether copying out the allowed rows costs less than passing over the others on the way to these many neighbours. */
 export function repaysOwnShard(space: Space, allowed: Uint8Array, neighbors: number): boolean {
   const count = allowed.reduce((sum, one) => sum + one, 0);
+  if (count > MOST_COPIED_SHARE * allowed.length) return false;
   const passedOver = (neighbors * (allowed.length - count)) / count;
   return passedOver * (200 + 8 * pairCost(space)) > 50e3 + count * (150 + 10 * space.storedColumns);
 }
