@@ -89,17 +89,21 @@ export function detectDialect(sample: string): Dialect {
 
 /** Whether spaces stand within cells such as "Plot 1", "Jenny Wren" or "9.5 mm", and not between columns. */
 function areNames(text: string): boolean {
-  const records = text
-    .trimEnd()
-    .split(/\s*\n/)
-    .map((line) => line.split(" "));
-  if (/[\t"]|\S {2,}\S/.test(text) || records.some((record) => record.filter(isNumber).length > 1)) return false;
+  const lines = text.split(/\s*\n/).filter((line) => line !== "" && !isComment([line]));
+  const records = lines.map((line) => line.split(" "));
+  const numbers = records.map((record) => record.filter(isNumber).length);
+  if (/[\t"]|\S {2,}\S|\d[.,]\d/.test(text) || numbers.some((count) => count > 1)) return false;
   const width = usualWidth(records);
-  const ragged = records.some(({ length }) => length !== width);
-  const body = records.slice(1);
-  const varying = body[0]?.filter((word, i) => body.some((record) => record[i] !== word)).length;
-  if (varying === 1 && body.length > 2) return true;
-  return (width <= 2 || ragged) && !hasHeader(records, width) && !/\d[.,]\d/.test(text);
+  if (countUp(numbers[0] === 0 ? lines.slice(1) : lines)) return true;
+  if (records.some(({ length }) => length !== width)) return !hasHeader(records, width);
+  // Columns of words alone would be categories, which repeat.
+  return width === 2 && !numbers.includes(1) && new Set(records.map(([first]) => first)).size === records.length;
+}
+
+/** Plot 1, Plot 2, Plot 3. */
+function countUp(lines: readonly string[]): boolean {
+  const [, stem, first] = /^(.* )(\d+)$/.exec(lines[0]) ?? [];
+  return lines.length > 1 && lines.every((line, i) => line === `${stem}${Number(first) + i}`);
 }
 
 /** One name above numbers such as 1,5 is one column, and not two with a name missing. */

@@ -36,7 +36,7 @@ export function isHeader(
   const repeatedHeader = body.some((other) => texts.every((text, i) => textOf(other[i]) === text));
   if (!numeric.includes(true)) {
     const seemsData =
-      recurs.filter(Boolean).length * 2 > texts.length || texts.some((text, i) => startsSeries(text, body, i));
+      recurs.filter(Boolean).length * 2 > texts.length || texts.some((_, i) => startsSeries(texts, body, i));
     return presumed && ((repeatedHeader && texts.length > 1) || !seemsData);
   }
 
@@ -74,11 +74,13 @@ export function isHeader(
   return numbers.length >= (counting ? 6 : 10) && isOrdered(numbers) && !rest.some(isOrdered);
 }
 
-/** Whether most cells below differ from this one in their numbers alone, as Plot 2 does from Plot 1. */
-function startsSeries(text: string, body: readonly Fields[], column: number): boolean {
+/** Whether most cells below differ from this one in their numbers alone, as Plot 2 does from Plot 1, and none beside it. */
+function startsSeries(texts: readonly string[], body: readonly Fields[], column: number): boolean {
+  if (!/\d/.test(texts[column])) return false;
   const patternOf = (cell: string): string => cell.replace(/[-+]?\d+/g, "0");
-  const alike = body.filter((other) => patternOf(textOf(other[column])) === patternOf(text));
-  return /\d/.test(text) && 2 * alike.length > body.length;
+  const isAlike = (cell: string): boolean => patternOf(cell) === patternOf(texts[column]);
+  const below = body.filter((other) => isAlike(textOf(other[column])));
+  return 2 * below.length > body.length && !texts.some((text, i) => i !== column && isAlike(text));
 }
 
 /** Wavelengths or masses: in order, written more neatly than the values below them, and far larger than all of those. */

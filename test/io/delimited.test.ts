@@ -161,7 +161,7 @@ describe("cells", () => {
     "name\nNGC 224\nIC 10\nM 31",
     "Plot 1\nNorth plot 2\nPlot 3",
     "Full name\nJenny Wren\nRobin Hood",
-    "Upper wood 1.1\nUpper wood 1.2\nUpper wood 2.1\nUpper wood 2.2",
+    "Upper wood 9\nUpper wood 10\nUpper wood 11",
     "12 High Street\n3 Old Mill Lane\n7 Low Road",
   ])("%j is one column, with a note on the other reading", (text) => {
     const table = parseTable(text);
@@ -174,6 +174,10 @@ describe("cells", () => {
     "kind mass\nwren 9\njay 160",
     "wren 9.5\njay 160",
     "wren  9\njay 160",
+    "wren 9\njay 160",
+    "kind mass\njay 150\njay 170\njay 160",
+    "kind mass\nwren NA\njay 160",
+    "# kind mass\nwren 9\njay 160",
     '"x"\n"a" 9\n"b" 160',
     "1 9\n2 160",
   ])("%j is two columns", (text) => expect(read(text).at(-1)).toEqual([expect.anything(), 160]));
@@ -191,6 +195,15 @@ describe("cells", () => {
 
   test("numbers set apart by spaces are columns, though a tab comes before the label", () => {
     expect(read("1.5 2 7\twren\n3.5 4 8\tjay")[2]).toEqual([3.5, 4, 8, "jay"]);
+  });
+
+  test("a table sorted by its label is split at its spaces", () => {
+    const lines = Array.from({ length: 300 }, (_, i) => `${(5 + i / 100).toFixed(2)} ${i < 150 ? "a" : "b"}`);
+    expect(read(`x label\n${lines.join("\n")}`).at(-1)).toEqual([7.99, "b"]);
+  });
+
+  test("numbered headings stay a header above cells that look like them", () => {
+    expect(read("gene1,gene2,type\ngene12,gene40,up\ngene13,gene41,down")[0]).toEqual(["gene1", "gene2", "type"]);
   });
 
   test("commas in a cell do not outvote spaces", () => {
