@@ -1,5 +1,4 @@
 import { NearkinError } from "../core/errors.js";
-import type { Float64Matrix } from "../core/matrix.js";
 import { checkChoice, checkCount } from "../core/options.js";
 import { counted } from "../core/words.js";
 import { nameOf } from "../features/space.js";
@@ -8,7 +7,15 @@ import type { Metric } from "../metrics/types.js";
 import { type Center, centersOf } from "./centers.js";
 import { dbscan, NOISE } from "./dbscan.js";
 import { kMeans } from "./kmeans.js";
-import { distinctPoints, drawLots, inModerateUnits, type Lotted, type Points, samplePoints } from "./points.js";
+import {
+  compareRows,
+  distinctPoints,
+  drawLots,
+  inModerateUnits,
+  type Lotted,
+  type Points,
+  samplePoints,
+} from "./points.js";
 import { type Analysis, type AnalysisOptions, neighborCount, prepare, workOf } from "./prepare.js";
 import { type Radius, readRadius } from "./radius.js";
 import { silhouette } from "./silhouette.js";
@@ -141,10 +148,4 @@ function measureClusters(clusters: Int32Array, points: Points, sizes: Float64Arr
     sizes[cluster] += points.weights[point];
   }
   return used;
-}
-
-function compareRows({ data, columns }: Float64Matrix, a: number, b: number): number {
-  let difference = 0;
-  for (let j = 0; j < columns && !difference; j++) difference = data[a * columns + j] - data[b * columns + j];
-  return difference || 0;
 }

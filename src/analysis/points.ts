@@ -1,10 +1,12 @@
 import { type Float64Matrix, takeRows } from "../core/matrix.js";
 import { sampleRows, seededRandom } from "../core/random.js";
-import { gatherGroups } from "../features/groups.js";
+import { gatherGroups, groupRows } from "../features/groups.js";
 import { keepRows } from "../features/space.js";
 import { distinctRows } from "../search/distinct.js";
 
 const STRIPS = 1024;
+/** Its multiples spread evenly between whole numbers. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** Rows with a weight each: how many rows of the table each stands for. */
 export interface Points {
@@ -90,7 +92,8 @@ export function samplePoints({ matrix, weights, lots }: Lotted, size: number, im
 }
 
 /** A number in [0, 1) for each row, hashed from its values in single precision, which rounding seldom reaches. */
-export function drawLots({ data, rows, columns }: Float64Matrix, seed: number): Float64Array {
+export function drawLots(matrix: Float64Matrix, seed: number): Float64Array {
+  const { data, rows, columns } = matrix;
   const single = new Float32Array(1);
   const bits = new Int32Array(single.buffer);
   const lots = new Float64Array(rows);
@@ -103,5 +106,18 @@ export function drawLots({ data, rows, columns }: Float64Matrix, seed: number): 
     }
     lots[row] = (Math.imul(hash + 1, 0x735a2d97) >>> 0) / 2 ** 32;
   }
+  // Rows that single precision cannot tell apart, such as timestamps, would be drawn all together or not at all.
+  const { starts, members } = groupRows({ data: lots, rows, columns: 1 });
+  for (let group = 1; group < starts.length; group++) {
+    if (starts[group] - starts[group - 1] === 1) continue;
+    const alike = members.subarray(starts[group - 1], starts[group]).sort((a, b) => compareRows(matrix, a, b));
+    for (const [rank, row] of alike.entries()) lots[row] = (lots[row] + rank * GOLDEN_RATIO) % 1;
+  }
   return lots;
+}
+
+export function compareRows({ data, columns }: Float64Matrix, a: number, b: number): number {
+  let difference = 0;
+  for (let j = 0; j < columns && !difference; j++) difference = data[a * columns + j] - data[b * columns + j];
+  return difference || 0;
 }

@@ -77,6 +77,15 @@ describe("k-means", () => {
     expect(grouping(cluster(rows, { k: 3, scale: "none" }).clusters)).toEqual(rows.map((_, i) => i % 3));
   });
 
+  test.each([0, 1, 2])("finds groups among values that differ only past their seventh digit, with seed %i", (seed) => {
+    const times = Array.from({ length: 5000 }, (_, i) => [1.7e9 + (i % 2) * 40 + i / 5000]);
+    for (const k of [2, undefined]) {
+      const { sizes, silhouette } = cluster(times, { k, scale: "none", seed });
+      expect(sizes).toEqual([2500, 2500]);
+      expect(silhouette).toBeCloseTo(1 - 1 / 3 / 40, 2);
+    }
+  });
+
   test("gives the same clusters on any number of threads", () => {
     const rows = blobs(40_000, [[0, 0, 0, 0, 0]], 1);
     expect(cluster(rows, { k: 21, threads: 2 }).clusters).toEqual(cluster(rows, { k: 21, threads: 1 }).clusters);
