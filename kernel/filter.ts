@@ -7,7 +7,7 @@ import { Shortlist } from "./shortlist";
 import { laneSum } from "./sketch-norms";
 import { indexed, intAt, search, sketch, tree } from "./state";
 import { MOST_TILES, RESULT_BYTES, testFour, testOne } from "./tiles";
-import { leafEdge, MOST_DEPTH, Node, nodeAt } from "./tree";
+import { MOST_DEPTH, Node, nodeAt } from "./tree";
 import { followNearest, receive, startWalker, WALKER_STORAGE_BYTES, Walker, walkerBytes } from "./walker";
 
 /** A list's entry: a walker, and its distance to the box in hand. */
@@ -127,13 +127,13 @@ export function searchFilter<N>(shortlists: usize, count: i32, results: usize): 
     store<usize>(list + <usize>i * ENTRY_BYTES, walkers + <usize>i * walkerBytes());
     const shortlist = Shortlist.at(shortlists, i);
     startWalker<N>(walkerAt(list, i), shortlist, storage + <usize>i * WALKER_STORAGE_BYTES);
-    walkerAt(list, i).home = leafEdge(intAt(search.homes, shortlist.number), 0);
+    walkerAt(list, i).home = intAt(search.homes, 2 * shortlist.number);
   }
   // Home leaves come first, so that the walk starts with good thresholds.
   for (let i = 0, run = 1; i < count; i += run) {
     const walker = walkerAt(list, i);
     for (run = 1; i + run < count && walkerAt(list, i + run).home === walker.home; ) run++;
-    const end = leafEdge(intAt(search.homes, walker.shortlist.number), 1);
+    const end = intAt(search.homes, 2 * walker.shortlist.number + 1);
     searchLeaf<N>(walker.home, end, list + <usize>i * ENTRY_BYTES, run, results);
   }
   let walking = 0;

@@ -8,7 +8,7 @@ import { SHORTLIST_BYTES, Shortlist } from "./shortlist";
 import { sketchAt, sketchRows, sketchScratchBytes } from "./sketch";
 import { AbsoluteNorm, SquaredNorm } from "./sketch-norms";
 import { batch, blockEnd, indexed, intAt, levelAt, metric, search, setInt, sketch } from "./state";
-import { findLeaves, leafEdge } from "./tree";
+import { findLeaves } from "./tree";
 import { STACK_BYTES } from "./tree-search";
 
 export function searchScratchBytes(blockSize: i32): usize {
@@ -23,7 +23,7 @@ export function locateBlock(block: i32, scratch: usize): void {
   const level = levelAt(0);
   for (let first = block * batch.blockSize; first < end; first += SKETCH_BLOCK) {
     const count = min(SKETCH_BLOCK, end - first);
-    const homes = search.homes + ((<usize>first) << 2);
+    const homes = search.homes + ((<usize>first) << 3);
     if (indexed.structure === Structure.Tree)
       findLeaves<f64>(batch.source + <usize>first * metric.rowBytes, count, homes);
     else {
@@ -41,7 +41,7 @@ export function orderQueries(order: usize): void {
   while ((indexed.slots - 1) >> shift >= count) shift++;
   for (let i = 0; i < count; i++) setInt(starts, i, 0);
   for (let i = 0; i < count; i++) {
-    const bucket = leafEdge(intAt(search.homes, i), 0) >> shift;
+    const bucket = intAt(search.homes, 2 * i) >> shift;
     setInt(starts, bucket, intAt(starts, bucket) + 1);
   }
   for (let i = 0, start = 0; i < count; i++) {
@@ -50,7 +50,7 @@ export function orderQueries(order: usize): void {
     start += size;
   }
   for (let i = 0; i < count; i++) {
-    const bucket = leafEdge(intAt(search.homes, i), 0) >> shift;
+    const bucket = intAt(search.homes, 2 * i) >> shift;
     setInt(order, intAt(starts, bucket), i);
     setInt(starts, bucket, intAt(starts, bucket) + 1);
   }

@@ -111,7 +111,7 @@ export class Search {
   excluded: usize;
   /** u8 by row: whether it may be found. 0 for all. */
   allowed: usize;
-  /** By query: its leaf, as `findLeaves` gives it. */
+  /** Two i32 by query: where its leaf starts and ends. */
   homes: usize;
   /** The queries in the order to search them. 0 for as given. */
   order: usize;

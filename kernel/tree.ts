@@ -259,24 +259,28 @@ export function fillTopBoxes<V>(): void {
 }
 
 /**
- * The leaf that the splits lead each item to: its node's address, plus its side. The items go down a level at a
+ * Writes where the leaf that the splits lead each item to starts and ends, as two i32. The items go down a level at a
  * time, together, so that their cache misses overlap.
  */
 export function findLeaves<V>(items: usize, count: i32, leaves: usize): void {
   const bytes = tree.itemBytes;
-  for (let i = 0; i < count; i++) setInt(leaves, i, <i32>changetype<usize>(nodeAt(1)));
+  const end = leaves + ((<usize>count) << 3);
+  // On the way down, an item has its node's address, plus its side once that is a leaf.
+  for (let at = leaves; at < end; at += 8) store<usize>(at, changetype<usize>(nodeAt(1)));
   for (let descending: usize = 1; descending; ) {
     descending = 0;
-    for (let i = 0, item = items; i < count; i++, item += bytes) {
-      const node = changetype<Node>(<usize>(intAt(leaves, i) & ~1));
+    for (let at = leaves, item = items; at < end; at += 8, item += bytes) {
+      const node = changetype<Node>(load<usize>(at) & ~1);
       const side = <i32>(valueAt<V>(item, node.axis) >= node.split);
       const child = changetype<usize>(node.child(side));
-      setInt(leaves, i, <i32>select<usize>(child, changetype<usize>(node) + side, child));
+      store<usize>(at, select<usize>(child, changetype<usize>(node) + side, child));
       descending |= child;
     }
   }
-}
-
-export function leafEdge(leaf: usize, index: i32): i32 {
-  return changetype<Node>(leaf & ~1).edge(<i32>(leaf & 1) + index);
+  for (let at = leaves; at < end; at += 8) {
+    const node = changetype<Node>(load<usize>(at) & ~1);
+    const side = <i32>(load<usize>(at) & 1);
+    setInt(at, 0, node.edge(side));
+    setInt(at, 1, node.edge(side + 1));
+  }
 }

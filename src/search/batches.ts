@@ -76,7 +76,7 @@ export function searchBatches(
   );
   // This room stays with the shard, so it is a small share of it.
   const budget = Math.min(Math.max(layout.slots * (8 + rowBytes / 8), LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
-  const batch = Math.min(total, Math.max(threads, Math.floor(budget / (1.5 * rowBytes + 24 * capacity + 20))));
+  const batch = Math.min(total, Math.max(threads, Math.floor(budget / (1.5 * rowBytes + 24 * capacity + 24))));
   const share = batch / (threads === 1 ? 1 : 3 * threads);
   const wanted = Math.ceil(Math.min(BLOCK_SIZES[structure], share, MOST_BLOCK_NANOSECONDS / layout.queryCost));
   const blockSize = wanted > PANEL_ROWS / 2 ? padded(wanted) : wanted;
@@ -93,7 +93,7 @@ export function searchBatches(
   for (let depth = 0; depth < widths.length; depth++)
     kernel.setLevelQueries(depth, machine.allocate(2 * batch * widths[depth]));
   const source = machine.allocate(batch * rowBytes);
-  const homes = machine.allocate(4 * batch);
+  const homes = machine.allocate(8 * batch);
   const order = machine.allocate(4 * batch);
   const excluded = firstOwnRow === undefined ? 0 : machine.allocate(4 * batch);
   // The caller empties one set of results while the workers fill the other.
