@@ -49,13 +49,12 @@ export function csvFormat(out: TextBuffer, separator = ","): RowFormat {
     rows(count, columns) {
       if (!started) out.add(`${columns.map(({ heading, name }) => csvText(heading ?? name)).join(separator)}\n`);
       started = true;
+      const last = columns.length - 1;
       // A line with nothing on it would be no row.
-      const empty = columns.length === 1 ? '""' : "";
+      const empty = last === 0 ? '""' : "";
       const writers = columns.map((column) => csvWriter(column, empty));
       for (let row = 0; row < count; row++) {
-        let line = writers[0](row);
-        for (let i = 1; i < writers.length; i++) line += separator + writers[i](row);
-        out.add(`${line}\n`);
+        for (let i = 0; i < writers.length; i++) out.add(writers[i](row) + (i < last ? separator : "\n"));
       }
       out.flush();
     },
