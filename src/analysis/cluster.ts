@@ -5,7 +5,7 @@ import { nameOf } from "../features/space.js";
 import type { Data } from "../features/types.js";
 import type { Metric } from "../metrics/types.js";
 import { type Center, centersOf } from "./centers.js";
-import { dbscan, NOISE } from "./dbscan.js";
+import { dbscan, NOISE, sizesOf } from "./dbscan.js";
 import { kMeans } from "./kmeans.js";
 import {
   compareRows,
@@ -125,9 +125,9 @@ function chooseK(points: Lotted, seed: number, threads?: number): number {
 
 /** In place: the largest becomes 0, and clusters of one size go by their least point. Returns the sizes. */
 function renumberBySize(clusters: Int32Array, points: Points): number[] {
-  const sizes = new Float64Array(clusters.length);
-  const least = new Int32Array(clusters.length);
-  const used = measureClusters(clusters, points, sizes, least);
+  const sizes = sizesOf(clusters, points);
+  const least = new Int32Array(clusters.length).fill(-1);
+  const used = findLeastPoints(clusters, points, least);
   used.sort((a, b) => sizes[b] - sizes[a] || compareRows(points.matrix, least[a], least[b]));
   const numberOf = new Int32Array(clusters.length);
   for (const [number, cluster] of used.entries()) numberOf[cluster] = number;
@@ -137,15 +137,14 @@ function renumberBySize(clusters: Int32Array, points: Points): number[] {
   return used.map((cluster) => sizes[cluster]);
 }
 
-/** Writes each cluster's size and least point, and lists the clusters that there are. */
-function measureClusters(clusters: Int32Array, points: Points, sizes: Float64Array, least: Int32Array): number[] {
+/** Writes each cluster's least point, and lists the clusters that there are. */
+function findLeastPoints(clusters: Int32Array, { matrix }: Points, least: Int32Array): number[] {
   const used: number[] = [];
   for (let point = 0; point < clusters.length; point++) {
     const cluster = clusters[point];
     if (cluster === NOISE) continue;
-    if (sizes[cluster] === 0) used.push(cluster);
-    if (sizes[cluster] === 0 || compareRows(points.matrix, point, least[cluster]) < 0) least[cluster] = point;
-    sizes[cluster] += points.weights[point];
+    if (least[cluster] < 0) used.push(cluster);
+    if (least[cluster] < 0 || compareRows(matrix, point, least[cluster]) < 0) least[cluster] = point;
   }
   return used;
 }

@@ -11,6 +11,7 @@ import type { Metric } from "../metrics/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
+import { chooseRadius } from "./choose-radius.js";
 import { bridge, Components } from "./components.js";
 import type { Points } from "./points.js";
 
@@ -22,30 +23,55 @@ const RESULTS_A_BLOCK = 2 ** 21;
 
 export interface DensityOptions extends WorkOptions {
   metric: Metric;
-  /** The default is where the sorted core distances bend upwards. */
+  /** The default is chosen from the data. */
   radius?: number;
   minRows: number;
 }
 
 /** Each point's cluster, numbered in no order, or NOISE. A point within reach of two clusters joins the nearer. */
 export function dbscan(points: Points, options: DensityOptions): { clusters: Int32Array; radius: number } {
-  const { matrix } = points;
-  const { metric, threads } = options;
   const surveyed = survey(points, options);
+  const { radius, minRows } = options;
+  // What one radius joins, a wider one joins too, so each trial goes on from the last.
+  const components = new Components(points.matrix.rows);
+  const clustersAt = (radius: number): Int32Array => grow(components, points, surveyed, { ...options, radius });
+  if (radius !== undefined) return { clusters: clustersAt(radius), radius };
+  const chosen = chooseRadius(surveyed.coreDistances, minRows, (radius) => {
+    const clusters = clustersAt(radius);
+    return { clusters, radius, sizes: sizesOf(clusters, points).filter(Boolean) };
+  });
+  return { clusters: chosen.clusters, radius: chosen.radius };
+}
+
+/** Joins all the cores that lie within the radius of each other, and gives each point's cluster. */
+function grow(
+  components: Components,
+  { matrix }: Points,
+  surveyed: Survey,
+  { metric, radius, threads }: DensityOptions & { radius: number },
+): Int32Array {
   const { coreDistances, lengths, width } = surveyed;
-  const radius = options.radius ?? knee(coreDistances);
   const isCore = areWithin(coreDistances, 0, 1, radius, matrix.rows);
-  const components = joinLinked(surveyed, isCore, radius);
+  joinLinked(components, surveyed, isCore, radius);
   const crowded = pointsWhere(areWithin(lengths, width - 1, width, radius, matrix.rows), isCore, 1);
   while (bridge(matrix, crowded, components, { metric, radius, threads }));
 
   const clusters = clustersOfCores(components, isCore);
   // An edge has a point within the radius, but is no core, so it has fewer than minRows there.
   const edges = pointsWhere(areWithin(lengths, 0, width, radius, matrix.rows), isCore, 0);
-  if (edges.length === 0 || !isCore.includes(1)) return { clusters, radius };
+  if (edges.length === 0 || !isCore.includes(1)) return clusters;
   const lists = surveyed.index.within(takeRows(matrix, edges), { radius });
   for (let i = 0; i < edges.length; i++) clusters[edges[i]] = nearestCluster(lists, i, isCore, components);
-  return { clusters, radius };
+  return clusters;
+}
+
+/** How many rows there are under each cluster number. */
+export function sizesOf(clusters: Int32Array, { weights }: Points): Float64Array {
+  const sizes = new Float64Array(clusters.length);
+  for (let point = 0; point < clusters.length; point++) {
+    if (clusters[point] !== NOISE) sizes[clusters[point]] += weights[point];
+  }
+  return sizes;
 }
 
 /** 1 for each point whose distance, at `first` and then every `step` places, is within the radius. */
@@ -65,14 +91,13 @@ function pointsWhere(marks: Uint8Array, isCore: Uint8Array, core: 0 | 1): Int32A
 }
 
 /** Joins each core to the cores that it lists within the radius. */
-function joinLinked({ links, lengths, width }: Survey, isCore: Uint8Array, radius: number): Components {
-  const components = new Components(isCore.length);
+function joinLinked(components: Components, surveyed: Survey, isCore: Uint8Array, radius: number): void {
+  const { links, lengths, width } = surveyed;
   for (let point = 0; point < isCore.length; point++) {
     for (let at = point * width, end = at + width * isCore[point]; at < end && lengths[at] <= radius; at++) {
       if (isCore[links[at]]) components.join(point, links[at]);
     }
   }
-  return components;
 }
 
 /** The other points are noise. */
@@ -137,16 +162,4 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
     onProgress?.(start + block.rows, rows);
   }
   return { index, coreDistances, links, lengths, width };
-}
-
-/** Where the sorted distances lie farthest below the line from the first to the last. */
-function knee(coreDistances: Float64Array): number {
-  const all = coreDistances.toSorted();
-  const sorted = all.subarray(0, all.findLastIndex(Number.isFinite) + 1);
-  // The last hundredth is left out of the line, or one wild row would put the knee just below itself.
-  const last = Math.floor(0.99 * (sorted.length - 1) + 0.5);
-  const slope = (sorted[last] - sorted[0]) / last;
-  let best = last;
-  for (let i = last; i >= last / 2; i--) if (i * slope - sorted[i] > best * slope - sorted[best]) best = i;
-  return (sorted[best] ?? 0) * (1 + TIE_TOLERANCE);
 }

@@ -161,6 +161,23 @@ describe("DBSCAN", () => {
     expect([sizes.length, clusters[0], clusters[1]]).toEqual([3, -1, -1]);
   });
 
+  test.each([2, 3, 4])("chooses a radius that leaves no crumbs on the fringes of groups in %i columns", (columns) => {
+    const random = seededRandom(columns);
+    const bell = () => random() + random() + random() + random();
+    const rows = Array.from({ length: 15_000 }, (_, i) => Array.from({ length: columns }, () => bell() + 8 * (i % 3)));
+    const { sizes, clusters, radius } = cluster(rows, { method: "dbscan" });
+    expect(sizes.length).toBe(3);
+    expect(sizes[2]).toBeGreaterThan(4800);
+    expect(cluster(rows, { radius }).clusters).toEqual(clusters);
+  });
+
+  test("keeps small groups apart, though they are no larger than crumbs", () => {
+    const random = seededRandom(5);
+    const sites = Array.from({ length: 36 }, (_, i) => [10 * (i % 6), 10 * Math.floor(i / 6)]);
+    const strays = Array.from({ length: 20 }, () => [50 * random(), 50 * random()]);
+    expect(cluster([...blobs(36 * 12, sites, 1), ...strays], { method: "dbscan" }).sizes.length).toBe(36);
+  });
+
   test("clusters positions across the date line", () => {
     const rows = [179.99, -179.99, 0].map((lon) => ({ lat: 0, lon }));
     const { clusters, centers } = cluster(rows, { lat: "lat", lon: "lon", radius: "3000m", minRows: 2 });
