@@ -5,7 +5,7 @@ import { nameOf } from "../features/space.js";
 import type { Data } from "../features/types.js";
 import type { Metric } from "../metrics/types.js";
 import { type Center, centersOf } from "./centers.js";
-import { dbscan, NOISE, sizesOf } from "./dbscan.js";
+import { dbscan, NOISE } from "./dbscan.js";
 import { kMeans } from "./kmeans.js";
 import {
   compareRows,
@@ -15,6 +15,7 @@ import {
   type Lotted,
   type Points,
   samplePoints,
+  sizesOf,
 } from "./points.js";
 import { type Analysis, type AnalysisOptions, neighborCount, prepare, workOf } from "./prepare.js";
 import { type Radius, readRadius } from "./radius.js";

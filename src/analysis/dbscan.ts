@@ -13,7 +13,7 @@ import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
 import { chooseRadius } from "./choose-radius.js";
 import { bridge, Components } from "./components.js";
-import type { Points } from "./points.js";
+import { type Points, sizesOf } from "./points.js";
 
 export const NOISE = -1;
 /** How many of its nearest points each point keeps. */
@@ -63,15 +63,6 @@ function grow(
   const lists = surveyed.index.within(takeRows(matrix, edges), { radius });
   for (let i = 0; i < edges.length; i++) clusters[edges[i]] = nearestCluster(lists, i, isCore, components);
   return clusters;
-}
-
-/** How many rows there are under each cluster number. */
-export function sizesOf(clusters: Int32Array, { weights }: Points): Float64Array {
-  const sizes = new Float64Array(clusters.length);
-  for (let point = 0; point < clusters.length; point++) {
-    if (clusters[point] !== NOISE) sizes[clusters[point]] += weights[point];
-  }
-  return sizes;
 }
 
 /** 1 for each point whose distance, at `first` and then every `step` places, is within the radius. */

@@ -57,6 +57,15 @@ export function sum(values: Float64Array): number {
   return total;
 }
 
+/** How many rows there are under each cluster number. Noise, which is negative, is left out. */
+export function sizesOf(clusters: Int32Array, { weights }: Points): Float64Array {
+  const sizes = new Float64Array(clusters.length);
+  for (let point = 0; point < clusters.length; point++) {
+    if (clusters[point] >= 0) sizes[clusters[point]] += weights[point];
+  }
+  return sizes;
+}
+
 /** Points that can be sampled, with a lot each from `drawLots`. */
 export interface Lotted extends Points {
   lots: Float64Array;

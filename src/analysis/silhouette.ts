@@ -2,7 +2,7 @@ import { rowOf, sliceRows, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { cdist } from "../metrics/pairwise.js";
 import type { Metric } from "../metrics/types.js";
-import { type Lotted, samplePoints } from "./points.js";
+import { type Lotted, samplePoints, sizesOf, sum } from "./points.js";
 
 /** It compares every pair, so past this many points it is estimated from a sample. */
 const MOST_EXACT = 4000;
@@ -23,7 +23,10 @@ export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, th
   let members = counts.length;
   for (let at = clusters.indexOf(-1); at >= 0; at = clusters.indexOf(-1, at + 1), members--) counts[at] = 0;
   const sampled = members > MOST_EXACT;
-  const sample = samplePoints({ ...all, weights: counts }, sampled ? SAMPLE : MOST_EXACT);
+  const counted = { ...all, weights: counts };
+  const sample = sampled
+    ? samplePoints(counted, SAMPLE, importanceOf(counted, clusters))
+    : samplePoints(counted, MOST_EXACT);
   const order = sequence(sample.rows.length).sort((a, b) => clusters[sample.rows[a]] - clusters[sample.rows[b]]);
   const rows = order.map((i) => sample.rows[i]);
   const ends = order.map((_, i) => i + 1).filter((end) => clusters[rows[end - 1]] !== clusters[rows[end]]);
@@ -50,6 +53,15 @@ export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, th
     }
   }
   return { score: weight > 0 ? total / weight : null, sampled };
+}
+
+/** A fifth is shared evenly among the clusters, since a tiny one may be the nearest for many rows. */
+function importanceOf(points: Lotted, clusters: Int32Array): Float64Array {
+  const sizes = sizesOf(clusters, points);
+  const even = sum(sizes) / sizes.filter(Boolean).length / 4;
+  const importance = points.weights.slice();
+  for (let i = 0; i < importance.length; i++) if (clusters[i] >= 0) importance[i] *= 1 + even / sizes[clusters[i]];
+  return importance;
 }
 
 /** The weighted sum of each cluster's values, which lie together up to its end. */

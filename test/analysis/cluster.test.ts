@@ -86,6 +86,12 @@ describe("k-means", () => {
     }
   });
 
+  test("a sampled silhouette does not overlook a tiny cluster", () => {
+    const rows = [...blobs(30_000, [[0]], 1), ...blobs(3, [[1000]], 1)];
+    // Two points of a unit interval are a third apart on average.
+    expect(cluster(rows, { k: 2, scale: "none" }).silhouette).toBeCloseTo(1 - 1 / 3 / 1000, 4);
+  });
+
   test("gives the same clusters on any number of threads", () => {
     const rows = blobs(40_000, [[0, 0, 0, 0, 0]], 1);
     expect(cluster(rows, { k: 21, threads: 2 }).clusters).toEqual(cluster(rows, { k: 21, threads: 1 }).clusters);
