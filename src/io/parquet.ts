@@ -8,14 +8,17 @@ import {
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { NearkinError } from "../core/errors.js";
+import { shown } from "../core/words.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
-import { spreadValues } from "./records.js";
+import { type NamedCells, spreadValues } from "./records.js";
 import { checkHeap, type Source, seekable } from "./source.js";
 import type { BatchSize, FileTable, ReadOptions } from "./types.js";
 
 /** About what a value takes on the heap, between the library's copy and ours. */
 const CELL_BYTES = 24;
+/** The library boxes many values, so columns are unpacked a few at a time and packed again before the next. */
+const CELLS_AT_ONCE = 2 ** 20;
 
 /** A batch is one or more whole row groups, since less than one cannot be unpacked. */
 export async function* readParquet(source: Source, options: ReadOptions, size: BatchSize): AsyncGenerator<FileTable> {
@@ -33,13 +36,21 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
   try {
     const metadata = await parquetMetadataAsync(file);
     const names = parquetSchema(metadata).children.map((child) => child.element.name);
+    const twice = names.toSorted().find((column, i, sorted) => column === sorted[i + 1]);
+    if (twice !== undefined) throw badFile(`Two columns of ${name} are called ${shown(twice)}. Rename one.`);
     const ends = batchEnds(metadata, Math.min(size.rows, size.cells / names.length));
     for (const [i, end] of ends.entries()) {
       const start = ends[i - 1] ?? 0;
       checkSize(name, end - start, names.length);
       checkHeap(name, CELL_BYTES * (end - start) * names.length);
-      const values = await readColumns(file, metadata, names, start, end);
-      const columns = names.flatMap((column, at) => spreadValues(column, values[at]));
+      const columns: NamedCells[] = [];
+      // A damaged file can claim any number of rows.
+      const step = end > start ? Math.ceil(CELLS_AT_ONCE / (end - start)) : names.length;
+      for (let first = 0; first < names.length; first += step) {
+        for (const column of await readColumns(file, metadata, names.slice(first, first + step), start, end)) {
+          columns.push(column);
+        }
+      }
       const [headings, cells] = [columns.map(([heading]) => heading), columns.map(([, column]) => column)];
       if (cells.some(({ length }) => length !== end - start)) throw new Error("its columns differ in length");
       const place = (row: number): string => `row ${start + row + 1} of ${name}`;
@@ -61,19 +72,18 @@ function batchEnds(metadata: FileMetaData, rows: number): number[] {
   return ends;
 }
 
-/** Each column, in the parts that the library unpacks it in. */
 async function readColumns(
   file: AsyncBuffer,
   metadata: FileMetaData,
-  names: string[],
+  columns: string[],
   rowStart: number,
   rowEnd: number,
-): Promise<ArrayLike<unknown>[][]> {
-  const columns = new Map(names.map((name) => [name, [] as ArrayLike<unknown>[]]));
+): Promise<NamedCells[]> {
+  const parts = new Map(columns.map((name) => [name, [] as ArrayLike<unknown>[]]));
   const chunks: ColumnData[] = [];
-  if (rowEnd > rowStart)
-    await parquetRead({ file, metadata, compressors, rowStart, rowEnd, onChunk: (chunk) => chunks.push(chunk) });
+  const onChunk = (chunk: ColumnData): number => chunks.push(chunk);
+  if (rowEnd > rowStart) await parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onChunk });
   for (const { columnName, columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart))
-    columns.get(columnName)?.push(columnData);
-  return [...columns.values()];
+    parts.get(columnName)?.push(columnData);
+  return [...parts].flatMap(([name, values]) => spreadValues(name, values));
 }

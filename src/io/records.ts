@@ -35,9 +35,13 @@ function numbersIn(parts: readonly ArrayLike<unknown>[], length: number): Float6
     }
     for (let i = 0; i < part.length; i++) {
       const value = part[i] ?? Number.NaN;
-      if (typeof value === "number") numbers[at++] = value;
-      else if (typeof value === "bigint" && Number.isSafeInteger(Number(value))) numbers[at++] = Number(value);
-      else return undefined;
+      if (typeof value === "number") numbers[at] = value;
+      else if (typeof value !== "bigint") return undefined;
+      else {
+        numbers[at] = Number(value);
+        if (!Number.isSafeInteger(numbers[at])) return undefined;
+      }
+      at++;
     }
   }
   return numbers;

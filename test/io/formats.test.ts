@@ -229,6 +229,11 @@ describe("Parquet", () => {
     expect(batches.map((batch) => contents(batch).slice(1))).toEqual([rows.slice(0, 2), rows.slice(2)]);
   });
 
+  test("is refused when two columns have one name", async () => {
+    const renamed = Buffer.from(bytes.toString("latin1").replaceAll("seen", "mass"), "latin1");
+    await expect(readSaved(renamed)).rejects.toThrow(/Two columns .* "mass". Rename one/);
+  });
+
   test("is refused when cut", async () => {
     await expect(readSaved(bytes.subarray(0, -20))).rejects.toThrow(/as Parquet/);
   });
