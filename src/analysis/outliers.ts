@@ -18,7 +18,7 @@ const USUAL_K = 20;
 export interface OutlierOptions extends AnalysisOptions {
   /** "lof", the default, is the local outlier factor; "distance" is the distance to the k-th nearest row. */
   method?: (typeof OUTLIER_METHODS)[number];
-  /** The default is 20, or fewer in a small table. */
+  /** The default is 20, or half the other rows if that is fewer. */
   k?: number;
   /** New rows to score against the data. The default is the data's own rows. */
   queries?: Data;
@@ -48,7 +48,9 @@ export function scoreOutliers(data: Data, options: OutlierOptions = {}): Outlier
   const { training, metric } = encoder;
   const queries = options.queries === undefined ? undefined : asTable(options.queries, "the queries");
   const needsOwn = isFactor || !queries;
-  const k = neighborCount(options.k, USUAL_K, training.rows.length - Number(needsOwn), needsOwn ? "other row" : "row");
+  const others = training.rows.length - Number(needsOwn);
+  // With nearly all the rows for neighbours, every row has the outliers among them, and all score alike.
+  const k = neighborCount(options.k, Math.min(USUAL_K, others >> 1), others, needsOwn ? "other row" : "row");
   const work = workOf(options);
   const { matrix, weights, pointOf } = distinctPoints(training.matrix, true);
   const index = new NeighborIndex(matrix, { metric, threads: options.threads });
@@ -73,6 +75,7 @@ export function scoreOutliers(data: Data, options: OutlierOptions = {}): Outlier
       ? `Score: local outlier factor with k = ${k}. Near 1 is ordinary; well above 1 is unusual.`
       : `Score: distance to the farthest of the k = ${k} nearest rows.`,
   );
+  if (k === others && k > 1) notes.push("With every row for a neighbour, no row stands out. Lower k.");
   return { k, scores, features, notes, rowNotes: encoded.notes };
 }
 

@@ -51,3 +51,12 @@ test("too large a k names both numbers", () => {
   expect(() => scoreOutliers(column([1, 2, 4]), { k: 3 })).toThrow(/k is 3.*2 other rows/);
   expect(() => scoreOutliers(column([1, 2, 4]), { metod: "lof" })).toThrow(/Did you mean "method"/);
 });
+
+test.each([4, 12, 21, 22])("a gross outlier stands out among %i rows", (count) => {
+  const rows = column([1000, ...Array.from({ length: count - 1 }, (_, i) => i)]);
+  for (const method of ["lof", "distance"]) {
+    const [wild, ...others] = scoreOutliers(rows, { method }).scores;
+    expect(wild).toBeGreaterThan(10 * Math.max(...others));
+  }
+  expect(scoreOutliers(rows, { k: count - 1 }).notes.at(-1)).toMatch(/Lower k/);
+});
