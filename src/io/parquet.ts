@@ -5,13 +5,16 @@ import {
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
+  type SchemaElement,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { NearkinError } from "../core/errors.js";
 import { shown } from "../core/words.js";
+import type { NamedCells } from "../table/build.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
-import { type NamedCells, spreadValues } from "./records.js";
+import { TIMESTAMP_PARSERS, withClockTimes } from "./parquet-times.js";
+import { spreadValues } from "./records.js";
 import { checkHeap, type Source, seekable } from "./source.js";
 import type { BatchSize, FileTable, ReadOptions } from "./types.js";
 
@@ -35,7 +38,8 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
   };
   try {
     const metadata = await parquetMetadataAsync(file);
-    const names = parquetSchema(metadata).children.map((child) => child.element.name);
+    const elements = parquetSchema(metadata).children.map(({ element }) => element);
+    const names = elements.map((element) => element.name);
     const twice = names.toSorted().find((column, i, sorted) => column === sorted[i + 1]);
     if (twice !== undefined) throw badFile(`Two columns of ${name} are called ${shown(twice)}. Rename one.`);
     const ends = batchEnds(metadata, Math.min(size.rows, size.cells / names.length));
@@ -47,7 +51,7 @@ export async function* readParquet(source: Source, options: ReadOptions, size: B
       // A damaged file can claim any number of rows.
       const step = end > start ? Math.ceil(CELLS_AT_ONCE / (end - start)) : names.length;
       for (let first = 0; first < names.length; first += step) {
-        for (const column of await readColumns(file, metadata, names.slice(first, first + step), start, end)) {
+        for (const column of await readColumns(file, metadata, elements.slice(first, first + step), start, end)) {
           columns.push(column);
         }
       }
@@ -75,15 +79,22 @@ function batchEnds(metadata: FileMetaData, rows: number): number[] {
 async function readColumns(
   file: AsyncBuffer,
   metadata: FileMetaData,
-  columns: string[],
+  elements: SchemaElement[],
   rowStart: number,
   rowEnd: number,
 ): Promise<NamedCells[]> {
+  const columns = elements.map(({ name }) => name);
   const parts = new Map(columns.map((name) => [name, [] as ArrayLike<unknown>[]]));
   const chunks: ColumnData[] = [];
   const onChunk = (chunk: ColumnData): number => chunks.push(chunk);
-  if (rowEnd > rowStart) await parquetRead({ file, metadata, compressors, columns, rowStart, rowEnd, onChunk });
+  if (rowEnd > rowStart)
+    await parquetRead({ file, metadata, compressors, parsers: TIMESTAMP_PARSERS, columns, rowStart, rowEnd, onChunk });
   for (const { columnName, columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart))
     parts.get(columnName)?.push(columnData);
-  return [...parts].flatMap(([name, values]) => spreadValues(name, values));
+  return [...parts].flatMap(([name, values], i) =>
+    spreadValues(
+      name,
+      values.map((part) => withClockTimes(part, elements[i])),
+    ),
+  );
 }

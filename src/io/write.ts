@@ -1,3 +1,4 @@
+import { NearkinError } from "../core/errors.js";
 import { isCode, isNumber } from "../table/spelling.js";
 import type { Cell, Column } from "../table/table.js";
 import { uniqueNames } from "./assemble.js";
@@ -35,6 +36,9 @@ export function withAdded(columns: readonly OutputColumn[], added: readonly Outp
 
 /** The rows as CSV with a header. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function formatCsv(rows: number, columns: readonly OutputColumn[]): string {
+  if (!Number.isInteger(rows) || !Array.isArray(columns)) {
+    throw new NearkinError("BAD_SHAPE", "Give a number of rows and the columns: formatCsv(table.rows, table.columns).");
+  }
   let text = "";
   const out = new TextBuffer((piece) => {
     text += piece;

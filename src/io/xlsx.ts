@@ -8,17 +8,19 @@ import { filled } from "./fields.js";
 import { Grid } from "./grid.js";
 import { badFile, LIMITS, tooLarge } from "./limits.js";
 import { unsupported } from "./parse.js";
+import { areaOf, fillMerged, markupOf, type Parts } from "./sheet-xml.js";
 import type { Source } from "./source.js";
 import type { FileTable, ReadOptions } from "./types.js";
 
 export async function readWorkbook(source: Source, options: ReadOptions): Promise<FileTable> {
-  const sheets = await sheetsOf(await source.bytes(LIMITS.document), source.name);
+  const { sheets, parts } = await sheetsOf(await source.bytes(LIMITS.document), source.name);
   const names = sheets.map(({ sheet }) => sheet);
   const index =
     options.sheet === undefined
       ? firstTable(sheets.map(({ data }) => data))
       : findSheet(names, options.sheet, source.name);
   const records = sheets[index].data.map((row) => row.map(toCell));
+  fillMerged(records, parts, index);
   const format = `xlsx, sheet ${shown(names[index])}`;
   const createStore = (): (Cell | null)[] => [];
   const grid = new Grid(
@@ -50,11 +52,12 @@ function firstTable(sheets: unknown[][][]): number {
       );
 }
 
-async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
+async function sheetsOf(bytes: Buffer, name: string): Promise<{ sheets: Sheet[]; parts: Parts }> {
   try {
+    const parts = checkedParts(bytes, name);
     // The library unpacks without any limit, so it gets only what has been checked, in an archive that is not compressed.
-    const { buffer, byteOffset, length } = zipSync(checkedParts(bytes, name), { level: 0 });
-    return await readSheets(Buffer.from(buffer, byteOffset, length), { trim: false });
+    const { buffer, byteOffset, length } = zipSync(parts, { level: 0 });
+    return { sheets: await readSheets(Buffer.from(buffer, byteOffset, length), { trim: false }), parts };
   } catch (error) {
     if (error instanceof NearkinError) throw error;
     throw badFile(
@@ -65,7 +68,7 @@ async function sheetsOf(bytes: Buffer, name: string): Promise<Sheet[]> {
 }
 
 /** No part is unpacked past the size that the archive declares for it, so one that is larger comes out unfinished. */
-function checkedParts(bytes: Buffer, name: string): Record<string, Uint8Array> {
+function checkedParts(bytes: Buffer, name: string): Parts {
   let unpacked = 0;
   const filter = (file: UnzipFileInfo): boolean => {
     if (!/\.xml(?:\.rels)?$/.test(file.name)) return false;
@@ -77,8 +80,8 @@ function checkedParts(bytes: Buffer, name: string): Record<string, Uint8Array> {
   const parts = unzipSync(bytes, { filter });
   if (!parts["xl/workbook.xml"]) throw unsupported(name, "a zip archive (such as .ods or .npz) but no xlsx workbook");
   let cells = 0;
-  for (const [path, { buffer, byteOffset, length }] of Object.entries(parts)) {
-    const xml = Buffer.from(buffer, byteOffset, length).toString("latin1");
+  for (const [path, part] of Object.entries(parts)) {
+    const xml = markupOf(part);
     if (!/<(?:\w+:)?worksheet[\s>]/.test(xml)) continue;
     if (!/<\/(?:\w+:)?worksheet\s*>/.test(xml)) throw new Error(`${path} is cut short`);
     cells += areaOf(xml);
@@ -90,23 +93,6 @@ function checkedParts(bytes: Buffer, name: string): Record<string, Uint8Array> {
     "cell",
     "Delete stray values far from the table, or save the sheet as CSV",
   );
-}
-
-/** The library holds every sheet as a full rectangle, so one value in a far corner would exhaust the memory. */
-function areaOf(sheet: string): number {
-  let [rows, columns] = [0, 0];
-  for (const [, letters, row] of sheet.matchAll(/\sr=["']([A-Z]+)(\d+)["'][^<>/]*>\s*<[^/]/g)) {
-    rows = Math.max(rows, Number(row));
-    columns = Math.max(columns, columnNumber(letters));
-  }
-  // Rows are made up to the last one named, even if it is empty. No spreadsheet has a row number of eight digits.
-  return /\sr=["'][A-Z]*\d{8}/.test(sheet) ? Number.POSITIVE_INFINITY : rows * columns;
-}
-
-function columnNumber(letters: string): number {
-  let number = 0;
-  for (let i = 0; i < letters.length; i++) number = 26 * number + letters.charCodeAt(i) - 64;
-  return number;
 }
 
 function findSheet(names: string[], wanted: string | number, source: string): number {

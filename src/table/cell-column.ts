@@ -7,6 +7,7 @@ import {
   isCode,
   isGapAmongNumbers,
   markOf,
+  NOISE_LABEL,
   parseNumber,
   qualifierOf,
   truthValues,
@@ -214,7 +215,9 @@ export class CellColumn implements Column {
     const missing = countNaN(values);
     const numbers = values.length - missing - words;
     const fractions = words > 0 && values.some((value) => value % 1 > 0 || value % 1 < 0);
-    const fewWords = words < numbers && (fractions || words <= Math.max(1, STRAY_SHARE * (words + numbers)));
+    const areClusters = firstStray >= 0 && cells.at(firstStray) === NOISE_LABEL;
+    const areSlips = !areClusters && words <= Math.max(1, STRAY_SHARE * (words + numbers));
+    const fewWords = words < numbers && (fractions || areSlips);
     const numeric = (words + gapWords === 0 || fewWords) && codes <= CODE_SHARE * numbers;
     if (!numeric && Number.isFinite(patience)) return undefined;
     const fault = firstStray >= 0 ? this.strayFault(firstStray) : doubt >= 0 ? this.doubtFault(doubt) : undefined;

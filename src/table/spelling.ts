@@ -19,6 +19,9 @@ export const GAPS: readonly string[] = [
   "?",
 ];
 
+/** What `nearkin cluster` writes among the numbers of clusters, which makes them labels. */
+export const NOISE_LABEL = "noise";
+
 /** Gaps among numbers or yes and no, but labels among words. */
 const GAP_AMONG_NUMBERS =
   /^(?:[-–—.]{1,3}|n[./]?[ad]\.?|-?nan|null|none|nil|missing|undefined|#[A-Z/0]+[!?]|#N\/[AD])$/i;

@@ -149,7 +149,7 @@ describe(".npy", () => {
 });
 
 describe("xlsx", () => {
-  function workbook(sheets, corner = "") {
+  function workbook(sheets, corner = "", merges = "") {
     const cell = (value, column, row) => {
       const at = corner || `${"ABC"[column]}${row + 1}`;
       if (value === null) return "";
@@ -167,7 +167,7 @@ describe("xlsx", () => {
     };
     for (const [i, name] of names.entries())
       parts[`xl/worksheets/${i}.xml`] =
-        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`;
+        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData>${merges}</worksheet>`;
     return Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)]))));
   }
   const book = workbook({
@@ -193,6 +193,20 @@ describe("xlsx", () => {
         [1, 2],
       ]);
     await expect(readSaved(book, { sheet: "Site" })).rejects.toThrow(/Did you mean "Sites"/);
+  });
+
+  test("a cell merged down a column holds for each row, but not in a header", async () => {
+    const merges = ["B1:B2", "A3:A5"].map((range) => `<mergeCell ref="${range}"/>`).join("");
+    const rows = [
+      ["site", "egg_count", "mass"],
+      [null, null, "(g)"],
+      ["moor", 1, 2],
+      [null, 3, 4],
+      [null, 5, 6],
+      [null, 7, 8],
+    ];
+    const merged = workbook({ Plots: rows }, "", `<mergeCells>${merges}</mergeCells>`);
+    expect(await readSaved(merged)).toEqual([rows[0], ["moor", 1, 2], ["moor", 3, 4], ["moor", 5, 6], [null, 7, 8]]);
   });
 
   test("a sheet that is larger than the archive says is never read in part", async () => {
@@ -227,6 +241,15 @@ describe("Parquet", () => {
     expect(await readSaved(bytes)).toEqual([["kind", "mass", "count", "seen", "song_1", "song_2"], ...rows]);
     const batches = await batchesOf(saved(bytes), 1);
     expect(batches.map((batch) => contents(batch).slice(1))).toEqual([rows.slice(0, 2), rows.slice(2)]);
+  });
+
+  test("gives times as text, with all their digits", async () => {
+    // By pyarrow, from the counts 1, −1 and 864e11 ns; 1500 and 2000 µs; 0 and 3663250000 µs; 6e5, 10 and 86399e3 ms.
+    expect((await readSaved(readFileSync(new URL("../fixtures/times.parquet", import.meta.url)))).slice(1)).toEqual([
+      ["1970-01-01T00:00:00.000000001Z", "1970-01-01T00:00:00.001500Z", "00:00:00", "00:10:00"],
+      ["1969-12-31T23:59:59.999999999Z", null, "01:01:03.25", "00:00:00.01"],
+      ["1970-01-02", "1970-01-01T00:00:00.002Z", null, "23:59:59"],
+    ]);
   });
 
   test("is refused when two columns have one name", async () => {

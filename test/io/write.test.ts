@@ -77,3 +77,12 @@ test("JSON has a number's value, however the file spelled it", () => {
     { a: 1000, b: 3.5, c: 8.5 },
   ]);
 });
+
+test("a table in place of its rows and columns is refused", () => {
+  expect(() => formatCsv(parseTable("x\n1\n"))).toThrow(/table.rows, table.columns/);
+});
+
+test("the numbers of clusters, with noise among them, read back as labels", () => {
+  const typeWith = (word) => parseTable(`cluster\n${"1\n2\n".repeat(20)}${word}\n`).columns[0].type;
+  expect(["noise", "oops"].map(typeWith)).toEqual(["text", "number"]);
+});
