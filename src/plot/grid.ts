@@ -11,7 +11,8 @@ import { findColumn } from "../table/find.js";
 import { subsetColumn } from "../table/subset.js";
 import type { Cell, Column, Table } from "../table/table.js";
 import { type AxisOptions, chooseAxes, type Target, tableToDraw } from "./columns.js";
-import { type Point, readPoint } from "./point.js";
+import { unwrapLongitudes } from "./longitudes.js";
+import type { Point } from "./point.js";
 import { checkRange, padded, type Range, rangeOf } from "./range.js";
 
 /** A model, or any function of a row. */
@@ -70,11 +71,10 @@ export function landscape(predictor: Predictor, data: Data, options: GridOptions
 
 export function layGrid(predictor: Predictor, data: Data, options: GridOptions, points = GRID_POINTS): Grid {
   const model = modelOf(predictor);
-  const table = tableToDraw(data);
+  const { table, at } = unwrapLongitudes(tableToDraw(data), model, options);
   const name = options.target ?? table.columns.find((column) => column.name === model?.target)?.name;
   const column = name === undefined ? undefined : findColumn(table, name);
   const target = column && { column, task: model?.task ?? chooseTask(column) };
-  const at = readPoint(table, options.at);
   const { step, xRange, yRange } = options;
   const steps = Array.isArray(step) ? step : [step, step];
   const axes = chooseAxes(table, options, target, model?.features).map((axis, i) => {

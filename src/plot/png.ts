@@ -10,6 +10,9 @@ const BEYOND_ARIMO = /[^\0-\u052f\u2010-\u2030\u2212]/;
 /** The picture as a PNG file's bytes, with `zoom` pixels (2 unless given) for each of its own. Node only. */
 export function toPng(picture: Picture, options: { zoom?: number } = {}): Uint8Array {
   checkOptions(options, ["zoom"], "toPng");
+  if (typeof picture?.svg !== "string") {
+    throw new NearkinError("BAD_OPTION", `toPng takes a picture, as scatterPlot returns it, not ${shown(picture)}.`);
+  }
   const { zoom = 2 } = options;
   if (!(zoom >= 0.1)) throw new NearkinError("BAD_OPTION", `zoom must be a number, 0.1 or more, not ${shown(zoom)}.`);
   if (picture.width * picture.height * zoom ** 2 > MOST_PIXELS) {

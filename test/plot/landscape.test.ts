@@ -162,3 +162,16 @@ describe("landscapePlot", () => {
     expect(narrow[1].top).toBeGreaterThan(narrow[0].top + narrow[0].height);
   });
 });
+
+it.each([
+  ["lon", "lat", [178, 179, -179, -178], 180],
+  ["ra", "dec", [358, 359, 1, 2], 0],
+  ["lon", "lat", [-2, -1, 1, 2], 0],
+])("draws %s side by side around its seam", (around, up, angles, seam) => {
+  const rows = angles.map((angle, i) => ({ x: angle, y: i % 2, side: i < 2 ? "west" : "east" }));
+  const model = fitClassifier(rows, { target: "side", [around]: "x", [up]: "y", k: 1 });
+  const { x, predictions } = landscape(model, rows, { x: "x", y: "y" });
+  expect(x.values[0]).toBeCloseTo(seam - 2, 0);
+  expect(x.values.at(-1)).toBeCloseTo(seam + 2, 0);
+  expect([predictions[0], predictions.at(-1)]).toEqual(["west", "east"]);
+});
