@@ -1,11 +1,11 @@
 import { type Float64Matrix, type Rows, takeRows } from "../core/matrix.js";
 import { checkChoice, checkOptions, WORK_OPTIONS, type WorkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
-import { counted } from "../core/words.js";
+import { counted, listed } from "../core/words.js";
 import { asTable, matrixBehind } from "../features/data.js";
 import { FILL_NEIGHBORS, GapFiller } from "../features/fill.js";
 import { gapPatterns, gapPlaces, rowsOf } from "../features/gaps.js";
-import { describeSelection, listed, selectFeatures } from "../features/select.js";
+import { describeSelection, selectFeatures } from "../features/select.js";
 import { keepRows } from "../features/space.js";
 import type { Data, Feature, FeatureOptions } from "../features/types.js";
 import { COLUMNWISE_METHODS, type ColumnwiseMethod } from "../scaling/columnwise.js";
@@ -72,7 +72,10 @@ export function findFills(table: Table, options: ImputeOptions): Omit<Imputation
   const fills: Fills = new Map();
   if (places.length > 0) {
     const settings = { k, scale, voteOnNumbers: false, wholeCategories: true };
-    const found = new GapFiller(values, features, settings).fill(values, workOf(options));
+    const voting = features.map(
+      (feature, i): Feature => (isZeroOrOne(values, i) && !feature.labels ? { ...feature, kind: "boolean" } : feature),
+    );
+    const found = new GapFiller(values, voting, settings).fill(values, workOf(options));
     const cells = features.map(() => new Map<number, number>());
     places.forEach((at, i) => {
       cells[at % features.length].set(rows[Math.floor(at / features.length)], found[i]);
@@ -93,6 +96,11 @@ export function findFills(table: Table, options: ImputeOptions): Omit<Imputation
   });
   const notes = [...describeSelection(selection), ...describeFills(columns, k)];
   return { fills, columns, features: features.map(({ name }) => name), notes };
+}
+
+function isZeroOrOne({ data, columns }: Float64Matrix, column: number): boolean {
+  for (let at = column; at < data.length; at += columns) if (data[at] && data[at] !== 1) return false;
+  return true;
 }
 
 /** Categories and yes or no are spelled as the column spells them. */

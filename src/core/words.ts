@@ -1,4 +1,5 @@
-const LISTED_AT_MOST = 30;
+const SUGGESTED_AT_MOST = 30;
+const LISTED_AT_MOST = 20;
 
 /** "1 row", "2,500 rows". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
@@ -19,8 +20,8 @@ export function shown(value: unknown): string {
 export function suggestion(name: string, choices: readonly string[]): string {
   const likely = closest(name.slice(0, 100).toLowerCase(), choices);
   if (likely !== undefined) return `Did you mean ${shown(likely)}?`;
-  const more = choices.length > LISTED_AT_MOST ? ", …" : "";
-  return `Choose from: ${choices.slice(0, LISTED_AT_MOST).join(", ")}${more}.`;
+  const more = choices.length > SUGGESTED_AT_MOST ? ", …" : "";
+  return `Choose from: ${choices.slice(0, SUGGESTED_AT_MOST).join(", ")}${more}.`;
 }
 
 function closest(name: string, choices: readonly string[]): string | undefined {
@@ -42,4 +43,9 @@ function editCount(a: string, b: string): number {
     above = row;
   }
   return above[b.length];
+}
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - LISTED_AT_MOST;
+  return more > 1 ? `${names.slice(0, LISTED_AT_MOST).join(", ")} and ${more} more` : names.join(", ");
 }

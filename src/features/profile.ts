@@ -1,5 +1,6 @@
 import { columnMoments, type Moments } from "../scaling/moments.js";
 import type { Column, ColumnType } from "../table/table.js";
+import { findGapCode } from "./gap-codes.js";
 
 /** More categories than this are not told apart in a profile, and are too many to give a column each. */
 export const MOST_LABELS = 1000;
@@ -18,6 +19,8 @@ export interface Profile {
   /** The standard deviation, by n. */
   deviation: number;
   whole: boolean;
+  /** A number that seems to stand for a gap. */
+  gapCode?: number;
   /** The different values of text, or of numbers that were asked for as labels. It stops once past MOST_LABELS. */
   labels: string[];
 }
@@ -34,7 +37,8 @@ export function profileColumn(column: Column, rows: number, type: ColumnType, wi
   const data = type === "text" ? new Float64Array(0) : column.numbers();
   const numbers = figuresOf(columnMoments({ data, rows: data.length, columns: 1 }), 0);
   const present = type === "text" ? rows - column.missing : numbers.present;
-  return { name, type, rows, ...numbers, present, whole: allWhole(data), labels };
+  const gapCode = findGapCode(data, [numbers.least, numbers.most]);
+  return { name, type, rows, ...numbers, present, whole: allWhole(data), gapCode, labels };
 }
 
 export function figuresOf(
@@ -71,6 +75,7 @@ export function mergeProfiles(a: Profile, b: Profile): Profile {
     mean: a.mean + step * (b.present / present),
     deviation: Math.hypot(a.deviation * rootA, b.deviation * rootB, step * rootA * rootB),
     whole: a.whole && b.whole,
+    gapCode: a.gapCode ?? b.gapCode,
     labels: [...new Set([...a.labels, ...b.labels])].slice(0, MOST_LABELS + 1),
   };
 }

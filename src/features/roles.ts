@@ -33,9 +33,13 @@ export function wordsOf(name: string): string {
     .toLowerCase();
 }
 
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(wordsOf(name));
+}
+
 export function profileOf(column: Column, rows: number, type = column.type): Profile {
   // Its numbers may prove to be labels, as those of site_id are.
-  return profileColumn(column, rows, type, type === "number" && IDENTIFIER.test(wordsOf(column.name)));
+  return profileColumn(column, rows, type, type === "number" && isIdentifier(column.name));
 }
 
 /** A role, or the reason for having none. */

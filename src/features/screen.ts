@@ -1,11 +1,10 @@
 import { NearkinError } from "../core/errors.js";
 import { type Float64Matrix, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { shown } from "../core/words.js";
+import { listed, shown } from "../core/words.js";
 import type { Column, Table } from "../table/table.js";
 import { gapPatterns } from "./gaps.js";
 import { isPosition } from "./position.js";
-import { listed } from "./select.js";
 import type { Encoded, Feature, MissingRule } from "./types.js";
 
 /** Feature values, and where they came from. */

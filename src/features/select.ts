@@ -1,12 +1,13 @@
 import { NearkinError } from "../core/errors.js";
 import { checkChoice } from "../core/options.js";
-import { counted, shown } from "../core/words.js";
+import { counted, listed, shown } from "../core/words.js";
 import { metricFamily } from "../metrics/catalog.js";
 import type { Metric } from "../metrics/types.js";
 import { SCALE_METHODS } from "../scaling/scaler.js";
 import { findColumn } from "../table/find.js";
 import type { Column, Table } from "../table/table.js";
 import { matrixBehind } from "./data.js";
+import { describeGapCodes } from "./gap-codes.js";
 import { compareLabels } from "./labels.js";
 import { chosenMetric, planPosition, positionHint } from "./position.js";
 import { MOST_LABELS, type Profile } from "./profile.js";
@@ -28,8 +29,6 @@ export const FEATURE_OPTIONS = [
 ] as const;
 
 export const MISSING_RULES = ["fill", "drop", "error"] as const;
-
-const LISTED_AT_MOST = 20;
 
 /**
  * Chooses the features and reads them. The `reserved` columns have another use, such as the target. For `borrowed`, see
@@ -106,7 +105,7 @@ function chooseFeatures(
   asked: boolean,
   metric: Metric,
   profile: (column: Column) => Profile,
-): Pick<Plan, "features" | "leftOut"> {
+): Pick<Plan, "features" | "leftOut" | "suspects"> {
   if (matrixBehind(table) && columns.length > 0) {
     return { features: columns.map(({ name }) => ({ name, kind: "number" })), leftOut: [] };
   }
@@ -118,14 +117,16 @@ function chooseFeatures(
   const nothingElse = verdicts.every(([verdict]) => "reason" in verdict);
   const features: Feature[] = [];
   const leftOut: LeftOut[] = [];
+  const suspects: Profile[] = [];
   verdicts.forEach(([first, found], i) => {
     const { name } = columns[i];
     const verdict = nothingElse && "reason" in first && first.doubtful ? takeAsAsked(found as Profile) : first;
     if ("reason" in verdict) leftOut.push({ name, reason: verdict.reason });
     else if (verdict.kind !== "category") features.push({ name, kind: verdict.kind });
     else features.push({ name, kind: "category", labels: found?.labels.toSorted(compareLabels) });
+    if ("kind" in verdict && verdict.kind === "number" && found?.gapCode) suspects.push(found);
   });
-  if (features.length > 0) return { features, leftOut };
+  if (features.length > 0) return { features, leftOut, suspects };
   throw new NearkinError(
     "BAD_SHAPE",
     [`No column of ${table.source ?? "the data"} is left to compare rows by.`, ...describeLeftOut(leftOut)]
@@ -145,11 +146,15 @@ function takeAsAsked({ name, type, present, labels }: Profile): Verdict {
 }
 
 /** What was used and what was left out, in sentences. */
-export function describeSelection({ features, leftOut }: Pick<Plan, "features" | "leftOut">): string[] {
+export function describeSelection({ features, leftOut, suspects = [] }: Plan): string[] {
   const names = features.map(({ name, labels }) =>
     labels ? `${name} (${counted(labels.length, "category", "categories")})` : name,
   );
-  return [`Using ${counted(features.length, "column")}: ${listed(names)}.`, ...describeLeftOut(leftOut)];
+  return [
+    `Using ${counted(features.length, "column")}: ${listed(names)}.`,
+    ...describeLeftOut(leftOut),
+    ...describeGapCodes(suspects),
+  ];
 }
 
 function describeLeftOut(leftOut: readonly LeftOut[]): string[] {
@@ -160,9 +165,4 @@ function describeLeftOut(leftOut: readonly LeftOut[]): string[] {
   }
   const groups = [...byReason].map(([reason, names]) => `${listed(names)} (${reason})`);
   return groups.length > 0 ? [`Left out: ${groups.join("; ")}.`] : [];
-}
-
-export function listed(names: readonly string[]): string {
-  const more = names.length - LISTED_AT_MOST;
-  return more > 1 ? `${names.slice(0, LISTED_AT_MOST).join(", ")} and ${more} more` : names.join(", ");
 }

@@ -54,6 +54,8 @@ export interface Plan {
   features: readonly Feature[];
   /** The columns left out by default, not those that the caller excluded or reserved. */
   leftOut: readonly LeftOut[];
+  /** The features that seem to hold a number for a gap. */
+  suspects?: readonly { name: string; gapCode?: number }[];
   metric: Metric;
   scale: ScaleMethod | "none";
   missing: MissingRule;

@@ -1,4 +1,5 @@
 import { counted } from "../core/words.js";
+import { profileOf } from "../features/roles.js";
 import { describeSelection } from "../features/select.js";
 import { nameOf as metricName } from "../features/space.js";
 import type { ClassEvaluation, Evaluation, ValueEvaluation } from "./evaluation-types.js";
@@ -40,11 +41,15 @@ export function describeFit({ options, task, target, group, classes, known }: Pr
   const method = fit.folds ? `Leaving out each ${group?.name}'s rows together` : "Leave-one-out";
   const how =
     chosen.length > 0 ? ` ${method}${sample} chose the ${chosen.join(", ").replace(/, (?=\w+$)/, " and ")}.` : "";
+  const suspects = [
+    ...(task === "regression" ? [profileOf(target, selection.table.rows)] : []),
+    ...(selection.suspects ?? []),
+  ];
   const untargeted = selection.table.rows - known.length;
   const unusable = known.length - rows.length;
   return [
     `Predicting ${target.name} (${task}, ${goal}) from ${counted(rows.length, "row")}.`,
-    ...describeSelection(selection),
+    ...describeSelection({ ...selection, suspects }),
     untargeted > 0 && `Left out ${counted(untargeted, "row")} with no ${target.name}.`,
     unusable > 0 &&
       `Left out ${counted(unusable, "row")} with ${selection.missing === "drop" ? "a gap" : "nothing to compare"}.`,
@@ -55,12 +60,27 @@ export function describeFit({ options, task, target, group, classes, known }: Pr
 
 /** The result in plain sentences, the score first. */
 export function describeEvaluation(evaluation: Evaluation): string[] {
-  const { duplicates, validation } = evaluation;
-  const sentences = evaluation.task === "classification" ? describeClasses(evaluation) : describeValues(evaluation);
-  if (duplicates === 0) return sentences;
-  const copies = `${counted(duplicates, "row is an exact duplicate", "rows are exact duplicates")} of another in the columns used.`;
-  const flatters = validation.method === "folds" || validation.method === "leave-one-out";
-  return [...sentences, flatters ? `${copies} Records that were entered twice make the score too kind.` : copies];
+  const [score, ...rest] =
+    evaluation.task === "classification" ? describeClasses(evaluation) : describeValues(evaluation);
+  const { subjects, target } = evaluation;
+  const repeated =
+    subjects &&
+    `Rows with the same ${subjects} have the same ${target}, so the model may only be recognising them. For a score on new ones, give --group ${subjects}.`;
+  return [score, repeated, ...rest, describeDuplicates(evaluation)].filter(Boolean) as string[];
+}
+
+function describeDuplicates({ duplicates, validation: { method } }: Evaluation): string | undefined {
+  if (duplicates === 0) return undefined;
+  const rows = counted(duplicates, "row is an exact duplicate", "rows are exact duplicates");
+  const copies = `${rows} of ${method === "test" ? "a training row" : "another"} in the columns used.`;
+  return method === "groups" ? copies : `${copies} Records that were entered twice make the score too kind.`;
+}
+
+/** Test rows that repeat training rows have been seen. */
+function unseen({ duplicates, validation }: Evaluation): string {
+  return validation.method === "test" && duplicates > 0
+    ? ", including copies of training rows"
+    : " that it has not seen";
 }
 
 function describeClasses(evaluation: ClassEvaluation): string[] {
@@ -68,7 +88,7 @@ function describeClasses(evaluation: ClassEvaluation): string[] {
     evaluation;
   const [least, most] = coverHart.bestError;
   return [
-    `The model gets ${target} right for ${percent(accuracy)} of rows that it has not seen: ${grouped(predictions.length - misclassified.length)} of ${grouped(predictions.length)} (${validation.description}).`,
+    `The model gets ${target} right for ${percent(accuracy)} of rows${unseen(evaluation)}: ${grouped(predictions.length - misclassified.length)} of ${grouped(predictions.length)} (${validation.description}).`,
     `The 95% interval is ${percent(interval[0])} to ${percent(interval[1])}, and the balanced accuracy is ${percent(evaluation.balancedAccuracy)}.`,
     `Always guessing ${baseline.label} gets ${percent(baseline.accuracy)}.`,
     ...rules.map(({ name, accuracy }) => `The rule "${name}" gets ${percent(accuracy)}.`),
@@ -82,18 +102,10 @@ function grouped(count: number): string {
   return counted(count, "", "").trimEnd();
 }
 
-function describeValues({
-  target,
-  rmse,
-  mae,
-  r2,
-  baseline,
-  predictions,
-  validation,
-  rules,
-}: ValueEvaluation): string[] {
+function describeValues(evaluation: ValueEvaluation): string[] {
+  const { target, rmse, mae, r2, baseline, predictions, validation, rules } = evaluation;
   return [
-    `The model misses ${target} by ${rounded(mae)} on average (MAE) on ${counted(predictions.length, "row")} that it has not seen (${validation.description}).`,
+    `The model misses ${target} by ${rounded(mae)} on average (MAE) on ${counted(predictions.length, "row")}${unseen(evaluation)} (${validation.description}).`,
     `Its RMSE is ${rounded(rmse)}, and its R² is ${rounded(r2, 3)}.`,
     `Always guessing the mean has MAE ${rounded(baseline.mae)} and RMSE ${rounded(baseline.rmse)}.`,
     ...rules.map((rule) => `The rule "${rule.name}" has MAE ${rounded(rule.mae)} and RMSE ${rounded(rule.rmse)}.`),

@@ -13,6 +13,7 @@ import { applyRule, type Exam, readExam } from "./exam.js";
 import { modelOf, rowNamer } from "./fit.js";
 import { makeFolds, splitByFold } from "./folds.js";
 import { HoldOut } from "./hold-out.js";
+import { countSeen, findSubjects } from "./leaks.js";
 import { type Fit, learn } from "./learn.js";
 import { stage } from "./leave-one-out.js";
 import { checkFitOptions, checkSwitch, FIT_OPTIONS, type RegressorOptions, type TargetValues } from "./options.js";
@@ -76,13 +77,19 @@ export function evaluate(data: Data, options: AnyOptions): Evaluation {
   const rows = holdOut.scoredRows();
   const classifying = problem.task === "classification";
   const { target, features, k, weights, ties, metric, scale, notes } = modelOf(problem, fit);
+  const untargeted = options.test ? exam.table.rows - exam.known.length : 0;
+  if (untargeted > 0) notes.push(`Left out ${counted(untargeted, "test row")} with no ${target}.`);
   const unscored = exam.known.length - rows.length;
   if (unscored > 0) notes.push(`${counted(unscored, "row")} got no answer and had no part in the score.`);
   const training = takeRows(problem.selection.values, fit.encoder.training.rows);
+  const subjects = options.test || problem.group ? undefined : findSubjects(problem);
   const common = {
     ...{ target, rows: training.rows, features, k, weights, ties, metric, scale, notes, validation },
     scoreByK: holdOut.lossByK().map((choice) => scoreOf(choice, classifying)),
-    duplicates: training.rows - distinctRows(training).first.length,
+    duplicates: options.test
+      ? countSeen(problem, training, exam.table, rows)
+      : training.rows - distinctRows(training).first.length,
+    ...(subjects && { subjects: subjects.name }),
     ...(fit.ranking && {
       tuning: fit.ranking.map(({ selection, ...choice }) => ({
         metric: metricName(selection.metric),

@@ -63,8 +63,10 @@ interface EvaluationBase extends ModelSummary {
   validation: Validation;
   /** By weights and then k. */
   scoreByK: ScoreAtK[];
-  /** How many rows repeat the features of an earlier row. */
+  /** How many rows repeat the features of an earlier row; with `test`, how many test rows repeat a training row. */
   duplicates: number;
+  /** A repeating identifier whose rows have one target each, and which should probably be the `group`. */
+  subjects?: string;
   /** With `tune`: best first. */
   tuning?: TunedSetting[];
   /** With `importance` or `tune`: how much worse the score gets when a column is shuffled, largest first. */

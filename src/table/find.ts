@@ -77,6 +77,7 @@ export function matchColumns(table: Table, names: readonly string[], layouts: (r
 }
 
 function unknownColumn(table: Table, wanted: string | number): NearkinError {
+  if (typeof wanted === "object") return new NearkinError("BAD_OPTION", `Give a column's name, not ${shown(wanted)}.`);
   const names = table.columns.map((column) => column.name);
   const remedy = table.headerless
     ? `It has no header, so name a column by its position, from "1" to "${names.length}".`

@@ -48,3 +48,8 @@ test("it fills what the models fill", () => {
   const points = (data) => fitEncoder(selectFeatures(asTable(data, "the data"), {})).training.matrix;
   expectClose(points(impute(penguins).data), points(penguins));
 });
+
+test("a column of 0 and 1 takes the commoner, and any other the mean", () => {
+  const rows = [1, 1, 0, null].map((alive, size) => ({ size, alive, eggs: alive === null ? null : 3 * alive }));
+  expect(impute(rows, { k: 3, features: ["size", "alive", "eggs"] }).data[3]).toEqual({ size: 3, alive: 1, eggs: 2 });
+});

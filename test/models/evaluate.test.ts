@@ -230,3 +230,49 @@ test("progress only goes forward, and ends at the total", () => {
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(shares.at(-1)).toBe(1);
 });
+
+describe("rows that are not new to the model", () => {
+  const random = seededRandom(8);
+  const mice = Array.from({ length: 60 }, (_, i) => ({ mouse_id: `m${i % 20}`, x: random(), ill: i % 20 < 9 }));
+
+  test("test rows that repeat training rows are counted, and those with no target too", () => {
+    const [training, fresh] = [mice.slice(0, 40), mice.slice(37, 50)];
+    const options = { target: "ill", features: ["x"] };
+    const result = evaluate([...training, training[0]], { ...options, test: [...fresh, { x: 0.5, ill: null }] });
+    expect(result.duplicates).toBe(3);
+    expect(result.notes).toContain("Left out 1 test row with no ill.");
+    expect(describeEvaluation(result).join(" ")).not.toMatch(/has not seen/);
+    expect(describeEvaluation(evaluate(training, { ...options, test: mice.slice(40) }))[0]).toMatch(/has not seen/);
+  });
+
+  test("an identifier that repeats with one target is named, until it is the group", () => {
+    expect(describeEvaluation(evaluate(mice, { target: "ill" }))[1]).toMatch(/--group mouse_id/);
+    expect(evaluate(mice, { target: "ill", group: "mouse_id" }).subjects).toBeUndefined();
+    expect(evaluate(mice, { target: "x" }).subjects).toBeUndefined();
+    expect(evaluate(mice.slice(0, 20), { target: "ill" }).subjects).toBeUndefined();
+  });
+
+  test("a group given as values is refused", () => {
+    expect(() => evaluate(mice, { target: "ill", group: [1, 2] })).toThrow(/Give a column's name, not an array/);
+  });
+});
+
+test("a number that seems to stand for a gap is named, in features and target", () => {
+  const rows = Array.from({ length: 12 }, (_, i) => ({
+    coded: i === 3 ? -999 : i / 2,
+    wide: i === 3 ? -999 : 200 * i,
+    high: i === 5 ? 9999 : i % 5,
+    y: i === 7 ? -999 : i / 3,
+  }));
+  expect(fitRegressor(rows, { target: "y" }).notes.filter((note) => note.includes("--na"))).toEqual([
+    expect.stringMatching(/^-999 .* of y, coded\. .*--na -999/),
+    expect.stringMatching(/^9999 .* of high\. /),
+  ]);
+});
+
+test("lists of numbers in objects are compared place by place", () => {
+  const rows = [0, 1, 10, 11].map((x) => ({ vector: Float32Array.of(x, -x), far: x > 5 }));
+  const model = fitClassifier(rows, { target: "far", k: 1 });
+  expect(model.features).toEqual(["vector_1", "vector_2"]);
+  expect(model.predict([{ vector: [9, -9] }, { vector: [2, -2] }])).toEqual([true, false]);
+});

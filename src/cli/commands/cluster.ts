@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { type Clustering, type ClusterOptions, cluster } from "../../analysis/cluster.js";
 import { NOISE } from "../../analysis/dbscan.js";
-import { counted } from "../../core/words.js";
-import { listed } from "../../features/select.js";
+import { counted, listed } from "../../core/words.js";
 import { withAdded } from "../../io/write.js";
+import { NOISE_LABEL } from "../../table/spelling.js";
 import type { Cell } from "../../table/table.js";
 import { addExamples, addFlags, FEATURE_FLAGS, type Flags, featureOptions, READ_FLAGS, wholeNumber } from "../flags.js";
 import { readInput } from "../input.js";
@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .description("Group similar rows, by k-means into k clusters, or by DBSCAN wherever they lie densely.")
     .argument("<file>", "the table, or - for standard input")
     .option("--method <method>", "kmeans (default), or dbscan (default with --radius, a position or another metric)")
-    .option("-k <count>", "k-means: how many clusters (default: the best silhouette from 2 to 10)", wholeNumber(1))
+    .option("-k <count>", "k-means: how many clusters (default: by the best silhouette)", wholeNumber(1))
     .option("--radius <distance>", "DBSCAN's eps, after scaling, or as 5km or 2arcmin (default: from the data)")
     .option("--min-rows <count>", "DBSCAN: rows within the radius that make a core (default: 5)", wholeNumber(1))
     .option("--summary", "write the sizes, centres and silhouette as JSON, in place of the rows")
@@ -37,7 +37,7 @@ async function run(file: string, flags: ClusterFlags): Promise<void> {
   if (flags.summary) return writeOutput(flags.output, `${JSON.stringify(summary, null, 2)}\n`);
   note(...describeClusters(summary));
   const cell = (row: number): Cell | null =>
-    clusters[row] >= 0 ? clusters[row] + 1 : clusters[row] === NOISE ? "noise" : null;
+    clusters[row] >= 0 ? clusters[row] + 1 : clusters[row] === NOISE ? NOISE_LABEL : null;
   await writeRows(flags, (write) => write(table.rows, withAdded(table.columns, [{ name: "cluster", cell }])));
 }
 

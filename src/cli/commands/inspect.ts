@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { NearkinError } from "../../core/errors.js";
 import { counted } from "../../core/words.js";
+import { describeGapCodes } from "../../features/gap-codes.js";
 import { profileOf } from "../../features/roles.js";
 import { planFeatures } from "../../features/select.js";
 import { chooseTask } from "../../features/task.js";
@@ -81,7 +82,12 @@ function usesOf(table: Table, flags: Flags, faulty: Column[]): Map<Column, strin
       exclude: [...(flags.exclude ?? []), ...faulty.map(({ name }) => name)],
     };
     const reserved = [...uses.keys()].filter((column) => !faulty.includes(column));
-    const { features, leftOut } = planFeatures(table, options, reserved, (column) => profileOf(column, table.rows));
+    const {
+      features,
+      leftOut,
+      suspects = [],
+    } = planFeatures(table, options, reserved, (column) => profileOf(column, table.rows));
+    note(...describeGapCodes(suspects));
     for (const { name, kind, labels } of features) {
       uses.set(
         findColumn(table, name),
