@@ -1,6 +1,7 @@
 /**
  * DBSCAN's radius where none is given. The knee of the sorted core distances parts clusters from noise, but there a
  * cluster's thin fringe breaks into crumbs, by the thousand in a large table. So the radius grows while that mends them.
+ * Copies of a row count once throughout, or rounded values would give a radius of 0.
  */
 import { TIE_TOLERANCE } from "../search/ties.js";
 import { sum } from "./points.js";

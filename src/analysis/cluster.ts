@@ -23,13 +23,15 @@ import { silhouette } from "./silhouette.js";
 
 const CLUSTER_METHODS = ["kmeans", "dbscan"] as const;
 const USUAL_MIN_ROWS = 5;
-const MOST_CLUSTERS_TRIED = 10;
+/** Counts past the first are tried only while the silhouette still rises. */
+const CLUSTERS_TRIED = 10;
+const MOST_CLUSTERS_TRIED = 50;
 const SAMPLE_FOR_K = 1500;
 
 export interface ClusterOptions extends AnalysisOptions {
   /** The default is "kmeans", or "dbscan" if its options or a metric other than euclidean are given. */
   method?: (typeof CLUSTER_METHODS)[number];
-  /** For k-means: how many clusters. The default is the number from 2 to 10 with the best silhouette. */
+  /** For k-means: how many clusters. The default is the number with the best silhouette, from 2 to at most 50. */
   k?: number;
   /** For k-means. The default is 0. */
   seed?: number;
@@ -74,6 +76,8 @@ export function cluster(data: Data, options: ClusterOptions = {}): Clustering {
     );
     found = { clusters: kMeans(points, k, seed, workOf(options)) };
     notes.push(`k-means with k = ${k}${options.k === undefined ? ", chosen for its silhouette" : ""}.`);
+    if (!options.k && k === MOST_CLUSTERS_TRIED)
+      notes.push("That is the most that are tried. A larger k may fit better.");
   } else {
     const minRows = checkCount(options.minRows ?? USUAL_MIN_ROWS, "minRows");
     found = dbscan(points, { metric, radius: readRadius(options.radius, selection), minRows, ...workOf(options) });
@@ -117,7 +121,7 @@ function chooseK(points: Lotted, seed: number, threads?: number): number {
   // Whole weights would say that each sampled row has that many exact copies, which flatters tiny clusters.
   const counted = { ...sample, weights: Float64Array.from(sample.rows, (row) => points.weights[row]) };
   let [best, highest] = [1, Number.NEGATIVE_INFINITY];
-  for (let k = 2; k <= Math.min(MOST_CLUSTERS_TRIED, sample.rows.length); k++) {
+  for (let k = 2; k <= Math.min(Math.max(CLUSTERS_TRIED, best + 2), MOST_CLUSTERS_TRIED, sample.rows.length); k++) {
     const { score } = silhouette(counted, kMeans(sample, k, seed, { threads }), "euclidean", threads);
     if ((score ?? -1) > highest + 1e-9) [best, highest] = [k, score ?? -1];
   }

@@ -36,9 +36,10 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
   const components = new Components(points.matrix.rows);
   const clustersAt = (radius: number): Int32Array => grow(components, points, surveyed, { ...options, radius });
   if (radius !== undefined) return { clusters: clustersAt(radius), radius };
-  const chosen = chooseRadius(surveyed.coreDistances, minRows, (radius) => {
+  const once = { ...points, weights: new Float64Array(points.matrix.rows).fill(1) };
+  const chosen = chooseRadius(surveyed.spacings, minRows, (radius) => {
     const clusters = clustersAt(radius);
-    return { clusters, radius, sizes: sizesOf(clusters, points).filter(Boolean) };
+    return { clusters, radius, sizes: sizesOf(clusters, once).filter(Boolean) };
   });
   return { clusters: chosen.clusters, radius: chosen.radius };
 }
@@ -119,6 +120,8 @@ interface Survey {
   index: NeighborIndex;
   /** The least radius at which each point has minRows rows within reach, its own included. */
   coreDistances: Float64Array;
+  /** The same if each point were one row, and at least the distance to the nearest. NaN if there are too few. */
+  spacings: Float64Array;
   /** Each point's `width` nearest other points, and their distances. */
   links: Int32Array;
   lengths: Float64Array;
@@ -135,6 +138,8 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
       ? index.searchSelf({ k: width, onProgress })
       : { indices: new Int32Array(0), distances: new Float64Array(0) };
   const coreDistances = new Float64Array(rows);
+  const spacings = new Float64Array(rows).fill(Number.NaN);
+  const others = Math.max(1, minRows - 1);
   const reach = (wanted: number, indices: Int32Array, distances: Float64Array, start: number, k: number): number => {
     let left = wanted;
     let at = start;
@@ -143,14 +148,18 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
   };
   for (let point = 0; point < rows && !deep; point++) {
     coreDistances[point] = reach(minRows - weights[point], links, lengths, point * width, width);
+    if (others < rows) spacings[point] = lengths[point * width + others - 1];
   }
   // Lists as long as a large minRows are held one block at a time.
   const k = Math.min(minRows, rows);
   for (let start = 0, size = Math.ceil(RESULTS_A_BLOCK / k); start < rows && deep; start += size) {
     const block = sliceRows(matrix, start, start + size);
     const { indices, distances } = index.search(block, { k });
-    for (let i = 0; i < block.rows; i++) coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
+    for (let i = 0; i < block.rows; i++) {
+      coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
+      if (others < rows) spacings[start + i] = distances[i * k + others];
+    }
     onProgress?.(start + block.rows, rows);
   }
-  return { index, coreDistances, links, lengths, width };
+  return { index, coreDistances, spacings, links, lengths, width };
 }

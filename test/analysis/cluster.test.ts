@@ -86,6 +86,11 @@ describe("k-means", () => {
     }
   });
 
+  test("looks past 10 clusters while the silhouette rises", () => {
+    const sites = Array.from({ length: 16 }, (_, i) => [10 * (i % 4), 10 * (i >> 2)]);
+    expect(cluster(blobs(320, sites, 1)).sizes).toEqual(sites.map(() => 20));
+  });
+
   test("a sampled silhouette does not overlook a tiny cluster", () => {
     const rows = [...blobs(30_000, [[0]], 1), ...blobs(3, [[1000]], 1)];
     // Two points of a unit interval are a third apart on average.
@@ -182,6 +187,11 @@ describe("DBSCAN", () => {
     const sites = Array.from({ length: 36 }, (_, i) => [10 * (i % 6), 10 * Math.floor(i / 6)]);
     const strays = Array.from({ length: 20 }, () => [50 * random(), 50 * random()]);
     expect(cluster([...blobs(36 * 12, sites, 1), ...strays], { method: "dbscan" }).sizes.length).toBe(36);
+  });
+
+  test.each([undefined, 30])("chooses a radius above 0 where every row has copies, with minRows %s", (minRows) => {
+    const rows = blobs(6000, CORNERS, 1).map((row) => row.map((value) => Math.round(8 * value)));
+    expect(cluster(rows, { method: "dbscan", minRows }).sizes).toEqual([2000, 2000, 2000]);
   });
 
   test("clusters positions across the date line", () => {
