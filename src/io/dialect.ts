@@ -89,7 +89,10 @@ export function detectDialect(sample: string): Dialect {
 
 /** Whether spaces stand within cells such as "Plot 1", "Jenny Wren" or "9.5 mm", and not between columns. */
 function areNames(text: string): boolean {
-  const lines = text.split(/\s*\n/).filter((line) => line !== "" && !isComment([line]));
+  const lines = text
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .filter((line) => line !== "" && !isComment([line]));
   const records = lines.map((line) => line.split(" "));
   const numbers = records.map((record) => record.filter(isNumber).length);
   if (/[\t"]|\S {2,}\S|\d[.,]\d/.test(text) || numbers.some((count) => count > 1)) return false;
@@ -97,7 +100,8 @@ function areNames(text: string): boolean {
   if (countUp(numbers[0] === 0 ? lines.slice(1) : lines)) return true;
   if (records.some(({ length }) => length !== width)) return !hasHeader(records, width);
   // Columns of words alone would be categories, which repeat.
-  return width === 2 && !numbers.includes(1) && new Set(records.map(([first]) => first)).size === records.length;
+  const [firsts, seconds] = [0, 1].map((i) => new Set(records.map((record) => record[i])).size);
+  return width === 2 && !numbers.includes(1) && firsts === records.length && 2 * seconds > records.length;
 }
 
 /** Plot 1, Plot 2, Plot 3. */
