@@ -3,7 +3,7 @@
 import { STATE_START } from "./codes";
 
 @unmanaged
-export class Metric {
+class Metric {
   /** The ending's number: a divisor, a power, a radius or a weight. */
   parameter: f64;
   /** The sketched norm is at most this many times the metric's own. */
@@ -24,7 +24,7 @@ export class Metric {
 
 /** The indexed rows. A slot is a place in `points`; a tree reorders slots, and identical rows may share one. */
 @unmanaged
-export class Indexed {
+class Indexed {
   points: usize;
   slots: i32;
   /** i32 by slot: its first row. */
@@ -35,7 +35,7 @@ export class Indexed {
 }
 
 @unmanaged
-export class Tree {
+class Tree {
   /** What the tree reorders: the points or their coarsest sketch, and an i32 label for each. */
   items: usize;
   itemBytes: usize;
@@ -66,7 +66,7 @@ export class Level {
 }
 
 @unmanaged
-export class Sketch {
+class Sketch {
   /** How far from the centre a column is followed. */
   clamp: f64;
   /** 1 or 2. */
@@ -94,7 +94,7 @@ export class Batch {
 }
 
 @unmanaged
-export class Search {
+class Search {
   radius: f64;
   /** Rows within this factor of the k-th distance are tied with it. */
   tieFactor: f64;
@@ -121,7 +121,7 @@ export class Search {
 
 /** The far side of a pairwise task. */
 @unmanaged
-export class Pairs {
+class Pairs {
   rows: usize;
   panels: usize;
   count: i32;
@@ -131,7 +131,7 @@ export class Pairs {
 
 /** See columns.ts. */
 @unmanaged
-export class ColumnPass {
+class ColumnPass {
   step: i32;
   columns: i32;
   /** Columns of a row that the step makes. */

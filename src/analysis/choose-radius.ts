@@ -3,11 +3,12 @@
  * cluster's thin fringe breaks into crumbs, by the thousand in a large table. So the radius grows while that mends them.
  * Copies of a row count once throughout, or rounded values would give a radius of 0.
  */
+import { sum } from "../core/matrix.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
-import { sum } from "./points.js";
 
-/** A crumb has fewer rows than this many times the least that a cluster can have. */
+/** A crumb has fewer rows than this many times the least that a cluster can have, and than this share of the largest. */
 const CRUMB = 6;
+const CRUMB_SHARE = 0.4;
 /** With this share of the rows in crumbs, the larger clusters may be mere pieces too. */
 const SHATTERED = 0.01;
 /** A count has fallen once it is down to this share. */
@@ -28,7 +29,8 @@ export function chooseRadius<Found extends { sizes: Float64Array }>(
   // Each step makes cores of half the points that are not yet, which suits any number of columns.
   for (let left = sorted.length - 1 - first; left > 0; ) {
     const { sizes } = found;
-    const inCrumbs = sum(sizes.filter((size) => size < CRUMB * minRows));
+    const crumb = Math.min(CRUMB * minRows, CRUMB_SHARE * sizes.reduce((most, size) => Math.max(most, size), 0));
+    const inCrumbs = sum(sizes.filter((size) => size < crumb));
     if (inCrumbs === 0) break;
     left >>= 1;
     radius = Math.min(MOST_GROWTH * radius, sorted[sorted.length - 1 - left]);

@@ -5,7 +5,7 @@
  * radius. That is every link of a point whose list reaches past the radius. The other, crowded points may have more, but
  * only links between different components matter, and `bridge` looks for those alone.
  */
-import { sliceRows, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import type { Metric } from "../metrics/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
@@ -13,7 +13,7 @@ import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
 import { chooseRadius } from "./choose-radius.js";
 import { bridge, Components } from "./components.js";
-import { type Points, sizesOf } from "./points.js";
+import { compareRows, type Points, sizesOf } from "./points.js";
 
 export const NOISE = -1;
 /** How many of its nearest points each point keeps. */
@@ -62,7 +62,10 @@ function grow(
   const edges = pointsWhere(areWithin(lengths, 0, width, radius, matrix.rows), isCore, 0);
   if (edges.length === 0 || !isCore.includes(1)) return clusters;
   const lists = surveyed.index.within(takeRows(matrix, edges), { radius });
-  for (let i = 0; i < edges.length; i++) clusters[edges[i]] = nearestCluster(lists, i, isCore, components);
+  for (let i = 0; i < edges.length; i++) {
+    const core = nearestCore(lists, i, isCore, matrix);
+    if (core >= 0) clusters[edges[i]] = clusters[core];
+  }
   return clusters;
 }
 
@@ -99,19 +102,15 @@ function clustersOfCores(components: Components, isCore: Uint8Array): Int32Array
   return clusters;
 }
 
-/** That of the nearest core in a list, or the largest of those that are as near. */
-function nearestCluster(lists: NeighborLists, query: number, isCore: Uint8Array, components: Components): number {
+/** The nearest core in a list, or −1. Ties go by the cores' values, so that the order of rows has no say. */
+function nearestCore(lists: NeighborLists, query: number, isCore: Uint8Array, matrix: Float64Matrix): number {
   const { offsets, indices, distances } = lists;
-  let nearest = NOISE;
-  for (
-    let at = offsets[query], high = Number.POSITIVE_INFINITY;
-    at < offsets[query + 1] && distances[at] <= high;
-    at++
-  ) {
+  let nearest = -1;
+  let high = Number.POSITIVE_INFINITY;
+  for (let at = offsets[query]; at < offsets[query + 1] && distances[at] <= high; at++) {
     if (!isCore[indices[at]]) continue;
-    const cluster = components.find(indices[at]);
-    if (nearest === NOISE) high = distances[at] * (1 + TIE_TOLERANCE);
-    if (nearest === NOISE || components.sizes[cluster] > components.sizes[nearest]) nearest = cluster;
+    if (nearest < 0) high = distances[at] * (1 + TIE_TOLERANCE);
+    if (nearest < 0 || compareRows(matrix, indices[at], nearest) < 0) nearest = indices[at];
   }
   return nearest;
 }

@@ -1,12 +1,12 @@
 // k-means: several k-means++ starts are run on a sample, and the best is finished on all the points.
-import { type Float64Matrix, sliceRows, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, sliceRows, sum, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { type Random, seededRandom } from "../core/random.js";
 import { withMachine } from "../engine/arena.js";
 import { PANEL_ROWS } from "../engine/codes.generated.js";
 import { Partition } from "../engine/partition.js";
 import { refine, type Solution } from "./lloyd.js";
-import { type Lotted, type Points, samplePoints, sum } from "./points.js";
+import { type Lotted, type Points, samplePoints } from "./points.js";
 
 const LEAST_SAMPLE = 2000;
 const SAMPLE_A_CLUSTER = 40;

@@ -1,8 +1,7 @@
 // Lloyd's rounds of k-means. As in Hamerly's method, a point is measured again only once the centres' moves may have used
 // up its margin. Here that is an estimate, not a bound, so the last round measures every point.
-import { type Float64Matrix, rowOf } from "../core/matrix.js";
+import { type Float64Matrix, rowOf, sum } from "../core/matrix.js";
 import type { Means, Partition } from "../engine/partition.js";
-import { sum } from "./points.js";
 
 const MOST_ROUNDS = 300;
 /** Going past the mean, by less than as far again, still lowers the squares, and a drifting centre arrives sooner. */

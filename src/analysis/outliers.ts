@@ -3,13 +3,14 @@
  * Rows tied at the k-th place share it. A row with k or more copies would be infinitely dense, so for such a row the
  * distance to the nearest different one stands in for the k-th distance.
  */
+import { sum } from "../core/matrix.js";
 import { checkChoice, type WorkOptions } from "../core/options.js";
 import { asTable } from "../features/data.js";
 import type { Data } from "../features/types.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 import type { NeighborLists } from "../search/types.js";
-import { distinctPoints, sum } from "./points.js";
+import { distinctPoints } from "./points.js";
 import { type Analysis, type AnalysisOptions, describeRows, neighborCount, prepare, workOf } from "./prepare.js";
 
 const OUTLIER_METHODS = ["lof", "distance"] as const;

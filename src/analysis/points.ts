@@ -1,4 +1,4 @@
-import { type Float64Matrix, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, sum, takeRows } from "../core/matrix.js";
 import { sampleRows, seededRandom } from "../core/random.js";
 import { gatherGroups, groupRows } from "../features/groups.js";
 import { keepRows } from "../features/space.js";
@@ -49,12 +49,6 @@ export function inModerateUnits(matrix: Float64Matrix): Float64Matrix {
   for (let at = 0; at < data.length; at++) if (Math.abs(data[at]) > largest) largest = Math.abs(data[at]);
   const isExtreme = largest > 0 && Math.abs(Math.log10(largest)) > 30;
   return isExtreme ? { ...matrix, data: data.map((value) => value / largest) } : matrix;
-}
-
-export function sum(values: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
 }
 
 /** How many rows there are under each cluster number. Noise, which is negative, is left out. */
@@ -109,7 +103,8 @@ export function drawLots(matrix: Float64Matrix, seed: number): Float64Array {
   for (let row = 0, at = 0; row < rows; row++) {
     let hash = seed | 0;
     for (const end = at + columns; at < end; at++) {
-      single[0] = data[at];
+      // Adding 0 turns −0 into 0, which is the same point.
+      single[0] = data[at] + 0;
       hash = Math.imul(hash ^ bits[0], 0x9e3779b1);
       hash ^= hash >>> 15;
     }

@@ -1,13 +1,18 @@
-import { rowOf, sliceRows, takeRows } from "../core/matrix.js";
-import { sequence } from "../core/random.js";
+import { rowOf, sum, takeRows } from "../core/matrix.js";
+import { sampleRows, seededRandom, sequence } from "../core/random.js";
 import { cdist } from "../metrics/pairwise.js";
 import type { Metric } from "../metrics/types.js";
-import { type Lotted, samplePoints, sizesOf, sum } from "./points.js";
+import { type Lotted, samplePoints, sizesOf } from "./points.js";
 
-/** It compares every pair, so past this many points it is estimated from a sample. */
+/** It compares every pair, so past this many points it is estimated: some of a sample are compared with all of it. */
 const MOST_EXACT = 4000;
-const SAMPLE = 1000;
-const BLOCK_ROWS = 64;
+const LEAST_SAMPLE = 1000;
+/** A point's nearest other cluster must be in the sample, however many clusters there are. */
+const SAMPLE_A_CLUSTER = 40;
+const LEAST_SCORED = 200;
+const MOST_SCORED = 1000;
+const BLOCK_VALUES = 2 ** 17;
+const LEAST_BLOCK_ROWS = 16;
 
 export interface Silhouette {
   /** Rousseeuw's mean silhouette, from −1 to 1, with noise left out. Null for fewer than two clusters. */
@@ -24,29 +29,39 @@ export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, th
   for (let at = clusters.indexOf(-1); at >= 0; at = clusters.indexOf(-1, at + 1), members--) counts[at] = 0;
   const sampled = members > MOST_EXACT;
   const counted = { ...all, weights: counts };
+  const trueSizes = sizesOf(clusters, all);
+  const used = trueSizes.filter(Boolean).length;
+  if (used < 2) return { score: null, sampled };
   const sample = sampled
-    ? samplePoints(counted, SAMPLE, importanceOf(counted, clusters))
+    ? samplePoints(
+        counted,
+        Math.max(LEAST_SAMPLE, SAMPLE_A_CLUSTER * used),
+        importanceOf(counts, clusters, trueSizes, used),
+      )
     : samplePoints(counted, MOST_EXACT);
   const order = sequence(sample.rows.length).sort((a, b) => clusters[sample.rows[a]] - clusters[sample.rows[b]]);
   const rows = order.map((i) => sample.rows[i]);
   const ends = order.map((_, i) => i + 1).filter((end) => clusters[rows[end - 1]] !== clusters[rows[end]]);
-  if (ends.length < 2) return { score: null, sampled };
   const matrix = takeRows(all.matrix, rows);
   const weights = Float64Array.from(order, (i) => sample.weights[i]);
   const sizes = sumRuns(new Float64Array(rows.length).fill(1), weights, ends, new Float64Array(ends.length));
+  const affordable = Math.max(LEAST_SCORED, Math.min(MOST_SCORED, Math.floor(MOST_EXACT ** 2 / rows.length)));
+  const scored = sampleRows(rows.length, sampled ? affordable : rows.length, seededRandom(0));
 
   const sums = new Float64Array(ends.length);
+  const blockRows = Math.max(LEAST_BLOCK_ROWS, Math.floor(BLOCK_VALUES / rows.length));
   let total = 0;
   let weight = 0;
-  for (let start = 0, own = 0; start < rows.length; start += BLOCK_ROWS) {
-    const block = cdist(sliceRows(matrix, start, start + BLOCK_ROWS), matrix, metric, { threads });
-    for (let i = start; i < start + block.rows; i++) {
-      if (i === ends[own]) own++;
+  for (let start = 0, own = 0; start < scored.length; start += blockRows) {
+    const places = scored.subarray(start, start + blockRows);
+    const block = cdist(takeRows(matrix, places), matrix, metric, { threads });
+    for (const [line, i] of places.entries()) {
+      while (i >= ends[own]) own++;
       const others = sizes[own] - weights[i] / counts[rows[i]];
       // A row alone in its cluster scores 0, but one that is only alone in the sample tells nothing.
-      if (others > 0 || !sampled) weight += weights[i];
+      if (others > 0 || trueSizes[clusters[rows[i]]] === 1) weight += weights[i];
       if (others <= 0) continue;
-      sumRuns(rowOf(block, i - start) as Float64Array, weights, ends, sums);
+      sumRuns(rowOf(block, line) as Float64Array, weights, ends, sums);
       const inside = sums[own] / others;
       const outside = leastMean(sums, sizes, own);
       total += weights[i] * ((outside - inside) / Math.max(inside, outside) || 0);
@@ -56,10 +71,9 @@ export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, th
 }
 
 /** A fifth is shared evenly among the clusters, since a tiny one may be the nearest for many rows. */
-function importanceOf(points: Lotted, clusters: Int32Array): Float64Array {
-  const sizes = sizesOf(clusters, points);
-  const even = sum(sizes) / sizes.filter(Boolean).length / 4;
-  const importance = points.weights.slice();
+function importanceOf(counts: Float64Array, clusters: Int32Array, sizes: Float64Array, used: number): Float64Array {
+  const even = sum(sizes) / used / 4;
+  const importance = counts.slice();
   for (let i = 0; i < importance.length; i++) if (clusters[i] >= 0) importance[i] *= 1 + even / sizes[clusters[i]];
   return importance;
 }

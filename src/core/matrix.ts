@@ -47,12 +47,28 @@ export function takeRows({ data, columns }: Matrix, rows: ArrayLike<number>): Fl
   return taken;
 }
 
+/** A copy of the listed columns of the listed rows. */
+export function takeCells(matrix: Matrix, rows: Int32Array, columns: Int32Array): Float64Matrix {
+  const taken = createMatrix(rows.length, columns.length);
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    const from = rows[i] * matrix.columns;
+    for (let j = 0; j < columns.length; j++) taken.data[to++] = matrix.data[from + columns[j]];
+  }
+  return taken;
+}
+
 /** A copy of the rows of `top`, and then those of `bottom`. */
 export function stackRows(top: Matrix, bottom: Matrix): Float64Matrix {
   const stacked = createMatrix(top.rows + bottom.rows, top.columns);
   stacked.data.set(top.data);
   stacked.data.set(bottom.data, top.data.length);
   return stacked;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
 }
 
 /** Checks rows at the boundary. `what` names them in errors. A Matrix is returned as it is, so never write to it. */

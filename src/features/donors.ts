@@ -1,9 +1,9 @@
-import type { Float64Matrix } from "../core/matrix.js";
+import { type Float64Matrix, takeCells } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { NeighborIndex } from "../search/neighbor-index.js";
 import type { NeighborLists } from "../search/types.js";
 import { groupRows } from "./groups.js";
-import { keepRows, type Space, takeCells } from "./space.js";
+import { keepRows, type Space } from "./space.js";
 import { Tally } from "./tally.js";
 
 /** The training rows that gaps are filled from. */

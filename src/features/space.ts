@@ -1,5 +1,5 @@
 import { NearkinError } from "../core/errors.js";
-import { createMatrix, type Float64Matrix, type Matrix, takeRows } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, takeCells, takeRows } from "../core/matrix.js";
 import type { WorkOptions } from "../core/options.js";
 import { sequence } from "../core/random.js";
 import { counted } from "../core/words.js";
@@ -129,16 +129,6 @@ export function steadied(scaler: Scaler): Scaler {
 export function numbersOf(values: Float64Matrix, features: readonly Feature[]): Float64Matrix {
   const numeric = sequence(features.length).filter((i) => !features[i].labels);
   return numeric.length === features.length ? values : takeCells(values, sequence(values.rows), numeric);
-}
-
-/** A copy of the listed columns of the listed rows. */
-export function takeCells(matrix: Matrix, rows: Int32Array, columns: Int32Array): Float64Matrix {
-  const taken = createMatrix(rows.length, columns.length);
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    const from = rows[i] * matrix.columns;
-    for (let j = 0; j < columns.length; j++) taken.data[to++] = matrix.data[from + columns[j]];
-  }
-  return taken;
 }
 
 /** The listed rows, ascending; the matrix itself if that is all of them. */

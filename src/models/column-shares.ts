@@ -1,11 +1,11 @@
-import { rowOf, toMatrix } from "../core/matrix.js";
+import { rowOf, sum, toMatrix } from "../core/matrix.js";
 import type { Encoder } from "../features/encoder.js";
 import { metricFamily, metricSpec } from "../metrics/catalog.js";
 import { distance } from "../metrics/pairwise.js";
 import type { Metric, MetricSpec } from "../metrics/types.js";
 import { dot } from "../scaling/algebra.js";
 import { whitening } from "../scaling/whitening.js";
-import { total } from "./scores.js";
+
 import type { Reasons } from "./types.js";
 
 /** How much each coordinate adds to the distance between two points, in any unit, until the next call. NaN is nothing. */
@@ -27,12 +27,12 @@ export function columnShares({ features, featureOf, metric, scale }: Encoder): C
     const shares = new Float64Array(features.length);
     for (const { point, vote } of neighbors) {
       const terms = termsOf(query, point);
-      let sum = 0;
-      for (let i = 0; i < terms.length; i++) sum += terms[i] ||= 0;
-      for (let i = 0; sum > 0 && i < terms.length; i++) shares[featureOf[i]] += (vote * terms[i]) / sum;
+      let total = 0;
+      for (let i = 0; i < terms.length; i++) total += terms[i] ||= 0;
+      for (let i = 0; total > 0 && i < terms.length; i++) shares[featureOf[i]] += (vote * terms[i]) / total;
     }
-    const sum = total(shares) || 1;
-    return names.map((name, i) => ({ name, share: shares[i] / sum })).sort((a, b) => b.share - a.share);
+    const whole = sum(shares) || 1;
+    return names.map((name, i) => ({ name, share: shares[i] / whole })).sort((a, b) => b.share - a.share);
   };
 }
 
@@ -112,13 +112,13 @@ function whitened({ covariance = [] }: Extract<MetricSpec, { name: "mahalanobis"
 }
 
 function direction(row: Float64Array, metric: string): Float64Array {
-  const level = metric === "correlation" ? total(row) / row.length : 0;
-  const length = row.reduce((sum, value) => Math.hypot(sum, value - level), 0);
+  const level = metric === "correlation" ? sum(row) / row.length : 0;
+  const length = row.reduce((size, value) => Math.hypot(size, value - level), 0);
   return row.map((value) => (value - level) / length);
 }
 
 function divergences(a: Float64Array, b: Float64Array): Float64Array {
-  const [sumA, sumB] = [total(a), total(b)];
+  const [sumA, sumB] = [sum(a), sum(b)];
   const part = (p: number, q: number): number => (p > 0 ? p * Math.log((2 * p) / (p + q)) : 0);
   return a.map((x, i) => Math.max(0, part(x / sumA, b[i] / sumB) + part(b[i] / sumB, x / sumA)));
 }

@@ -1,4 +1,5 @@
 import { NearkinError } from "../core/errors.js";
+import { sum } from "../core/matrix.js";
 import { counted } from "../core/words.js";
 import { compareLabels } from "../features/labels.js";
 import type { Cell } from "../table/table.js";
@@ -34,7 +35,7 @@ export function scoreClasses(
   }
   const classes = labels.map((label, i) => {
     const right = confusion[i][i];
-    const rows = total(confusion[i]);
+    const rows = sum(confusion[i]);
     const guessed = guesses[i];
     return {
       label,
@@ -44,7 +45,7 @@ export function scoreClasses(
       f1: (2 * right) / (rows + guessed),
     };
   });
-  const accuracy = total(confusion.map((counts, i) => counts[i])) / actual.length;
+  const accuracy = sum(confusion.map((counts, i) => counts[i])) / actual.length;
   return {
     accuracy,
     interval: wilsonInterval(accuracy, independentRows(actual, predicted, groups)),
@@ -72,7 +73,7 @@ export function independentRows(
   for (const [row, group] of groups.entries()) {
     sums.set(group, (sums.get(group) ?? 0) + (variance > 0 ? right[row] - share : 1));
   }
-  const squares = total(Array.from(sums.values(), (sum) => sum * sum));
+  const squares = sum(Array.from(sums.values(), (value) => value * value));
   const count = variance > 0 ? (rows * rows * variance * (1 - 1 / sums.size)) / squares : (rows * rows) / squares;
   return Math.min(Math.max(count || 1, 1), rows);
 }
@@ -113,11 +114,5 @@ export function scoreValues(actual: readonly number[], predicted: readonly numbe
 }
 
 export function mean(values: readonly number[] | Float64Array): number {
-  return total(values) / values.length;
-}
-
-export function total(values: readonly number[] | Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return sum;
+  return sum(values) / values.length;
 }

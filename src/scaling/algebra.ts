@@ -1,4 +1,4 @@
-import { createMatrix, type Float64Matrix, type Matrix, takeRows } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, type Matrix } from "../core/matrix.js";
 
 export function tabulate(rows: number, columns: number, entry: (row: number, column: number) => number): Float64Matrix {
   const matrix = createMatrix(rows, columns);
@@ -36,10 +36,6 @@ export function rescaled(
     }
   }
   return result;
-}
-
-export function takeColumns(matrix: Matrix, columns: ArrayLike<number>): Float64Matrix {
-  return transpose(takeRows(transpose(matrix), columns));
 }
 
 /** The listed rows of the identity matrix. */

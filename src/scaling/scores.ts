@@ -1,8 +1,8 @@
 // Whitenings of standardised columns, from which whitening.ts makes the one asked for.
-import { type Float64Matrix, type Matrix, rowOf, takeRows } from "../core/matrix.js";
+import { type Float64Matrix, type Matrix, rowOf, takeCells, takeRows } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
 import { project } from "../engine/products.js";
-import { dot, reciprocals, rescaled, tabulate, takeColumns, transpose, unitRows } from "./algebra.js";
+import { dot, reciprocals, rescaled, tabulate, transpose, unitRows } from "./algebra.js";
 import { choleskyFactor } from "./eigen.js";
 import { isClearOfRounding, type Spread, spectrumOf } from "./spectrum.js";
 
@@ -37,7 +37,7 @@ function byCholesky(spread: Spread, order: Int32Array): Scores | undefined {
   const { deviations, correlations } = spread;
   const varying = order.filter((column) => deviations[column] !== 0);
   const rank = varying.length;
-  const lower = correlations && rank > 0 && choleskyFactor(takeColumns(takeRows(correlations, varying), varying));
+  const lower = correlations && rank > 0 && choleskyFactor(takeCells(correlations, varying, varying));
   if (!lower) return undefined;
   // The factor's inverse. ml-matrix's `solve` sees no triangle in the identity, and would take over ten times as long.
   const weights = unitRows(sequence(rank), rank);

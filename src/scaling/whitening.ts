@@ -3,9 +3,9 @@
  * turn it into the one asked for. So the result is white to rounding even when columns differ vastly in size.
  */
 import { NearkinError } from "../core/errors.js";
-import { createMatrix, type Float64Matrix, type Matrix, rowOf } from "../core/matrix.js";
+import { createMatrix, type Float64Matrix, type Matrix, rowOf, takeCells } from "../core/matrix.js";
 import { sequence } from "../core/random.js";
-import { reciprocals, rescaled, takeColumns, transpose, unitRows } from "./algebra.js";
+import { reciprocals, rescaled, transpose, unitRows } from "./algebra.js";
 import { singularVectors } from "./eigen.js";
 import { principalScores, rotate, type Scores, triangularScores } from "./scores.js";
 import { momentsForSpectrum, type Spread, spreadOfCovariance, spreadOfRows } from "./spectrum.js";
@@ -73,8 +73,9 @@ function alongCovariance(scores: Scores, deviations: Float64Array, order: Int32A
   // let a huge column's rounding into a tiny one, so there no column counts as less than a millionth of the largest.
   const least = isSingular ? 1e-6 : 1e-150;
   const sizes = deviations.map((deviation) => Math.max(least, deviation / deviations[order[0]]));
-  const { left, values, right } = singularVectors(takeColumns(rescaled(scores.loadings, undefined, sizes), order));
-  const turned = rotate(scores, left, takeColumns(right, place));
+  const all = sequence(scores.loadings.rows);
+  const { left, values, right } = singularVectors(takeCells(rescaled(scores.loadings, undefined, sizes), all, order));
+  const turned = rotate(scores, left, takeCells(right, all, place));
   return isSingular ? { ...turned, weights: rescaled(turned.axes, reciprocals(values), sizes) } : turned;
 }
 

@@ -86,6 +86,12 @@ describe("k-means", () => {
     }
   });
 
+  test("takes −0 for 0, whichever comes first", () => {
+    const rows = blobs(300, [[0, 0]], 9).map((row) => row.map(Math.round));
+    const options = { k: 6, scale: "none" };
+    expect(cluster(rows.toReversed(), options).clusters.reverse()).toEqual(cluster(rows, options).clusters);
+  });
+
   test("looks past 10 clusters while the silhouette rises", () => {
     const sites = Array.from({ length: 16 }, (_, i) => [10 * (i % 4), 10 * (i >> 2)]);
     expect(cluster(blobs(320, sites, 1)).sizes).toEqual(sites.map(() => 20));
@@ -192,6 +198,17 @@ describe("DBSCAN", () => {
   test.each([undefined, 30])("chooses a radius above 0 where every row has copies, with minRows %s", (minRows) => {
     const rows = blobs(6000, CORNERS, 1).map((row) => row.map((value) => Math.round(8 * value)));
     expect(cluster(rows, { method: "dbscan", minRows }).sizes).toEqual([2000, 2000, 2000]);
+  });
+
+  test("a row that two clusters reach equally goes to the same one in any order", () => {
+    const rows = [-2, -1.5, -1, 0, 1, 1.5, 2].map((y) => [0, y]);
+    const options = { radius: 1, minRows: 4, scale: "none" };
+    expect(cluster(rows.toReversed(), options).clusters.reverse()).toEqual(cluster(rows, options).clusters);
+  });
+
+  test("a sampled silhouette counts rows that are alone as 0", () => {
+    const rows = [...blobs(2500, [[0], [-1e4]], 1), ...Array.from({ length: 2500 }, (_, i) => [1e4 + 100 * i])];
+    expect(cluster(rows, { radius: 5, minRows: 1, scale: "none" }).silhouette).toBeCloseTo(0.5, 2);
   });
 
   test("clusters positions across the date line", () => {
