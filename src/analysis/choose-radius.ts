@@ -1,7 +1,6 @@
 /**
  * DBSCAN's radius where none is given. The knee of the sorted core distances parts clusters from noise, but there a
  * cluster's thin fringe breaks into crumbs, by the thousand in a large table. So the radius grows while that mends them.
- * Copies of a row count once throughout, or rounded values would give a radius of 0.
  */
 import { sum } from "../core/matrix.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
@@ -15,7 +14,7 @@ const SHATTERED = 0.01;
 const FALLEN = 0.8;
 const MOST_GROWTH = 2;
 
-/** `clusterAt` gives the clusters at a radius, with each one's number of rows. It is asked for ever wider ones. */
+/** `clusterAt` gives the clusters at a radius, with each one's number of points. It is asked for ever wider ones. */
 export function chooseRadius<Found extends { sizes: Float64Array }>(
   coreDistances: Float64Array,
   minRows: number,

@@ -26,6 +26,7 @@ const USUAL_MIN_ROWS = 5;
 /** Counts past the first are tried only while the silhouette still rises. */
 const CLUSTERS_TRIED = 10;
 const MOST_CLUSTERS_TRIED = 50;
+const LEAST_POINTS_A_CLUSTER = 5;
 const SAMPLE_FOR_K = 1500;
 
 export interface ClusterOptions extends AnalysisOptions {
@@ -121,7 +122,10 @@ function chooseK(points: Lotted, seed: number, threads?: number): number {
   // Whole weights would say that each sampled row has that many exact copies, which flatters tiny clusters.
   const counted = { ...sample, weights: Float64Array.from(sample.rows, (row) => points.weights[row]) };
   let [best, highest] = [1, Number.NEGATIVE_INFINITY];
-  for (let k = 2; k <= Math.min(Math.max(CLUSTERS_TRIED, best + 2), MOST_CLUSTERS_TRIED, sample.rows.length); k++) {
+  const { length } = sample.rows;
+  // Among few different rows, such as ratings, it rises until each is a cluster.
+  const most = Math.min(length, MOST_CLUSTERS_TRIED, Math.max(CLUSTERS_TRIED, length / LEAST_POINTS_A_CLUSTER));
+  for (let k = 2; k <= Math.min(most, Math.max(CLUSTERS_TRIED, best + 2)); k++) {
     const { score } = silhouette(counted, kMeans(sample, k, seed, { threads }), "euclidean", threads);
     if ((score ?? -1) > highest + 1e-9) [best, highest] = [k, score ?? -1];
   }

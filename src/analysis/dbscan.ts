@@ -19,6 +19,7 @@ export const NOISE = -1;
 /** How many of its nearest points each point keeps. */
 const LEAST_LINKS = 6;
 const MOST_LINKS = 24;
+const FEW_OTHERS = 4;
 const RESULTS_A_BLOCK = 2 ** 21;
 
 export interface DensityOptions extends WorkOptions {
@@ -37,11 +38,21 @@ export function dbscan(points: Points, options: DensityOptions): { clusters: Int
   const clustersAt = (radius: number): Int32Array => grow(components, points, surveyed, { ...options, radius });
   if (radius !== undefined) return { clusters: clustersAt(radius), radius };
   const once = { ...points, weights: new Float64Array(points.matrix.rows).fill(1) };
-  const chosen = chooseRadius(surveyed.spacings, minRows, (radius) => {
+  const chosen = chooseRadius(spacingsOf(surveyed, minRows), minRows, (radius) => {
     const clusters = clustersAt(radius);
     return { clusters, radius, sizes: sizesOf(clusters, once).filter(Boolean) };
   });
   return { clusters: chosen.clusters, radius: chosen.radius };
+}
+
+/**
+ * The core distances, but no less than it takes to reach a few different points, since copies of rounded values would
+ * make them 0. Where there are too few points for two clusters of that size, the copies are the clusters.
+ */
+function spacingsOf({ coreDistances, lengths, width }: Survey, minRows: number): Float64Array {
+  const others = Math.min(Math.max(1, minRows - 1), FEW_OTHERS);
+  if (coreDistances.length < 2 * (FEW_OTHERS + 1)) return coreDistances;
+  return coreDistances.map((distance, point) => Math.max(distance, lengths[point * width + others - 1]));
 }
 
 /** Joins all the cores that lie within the radius of each other, and gives each point's cluster. */
@@ -119,8 +130,6 @@ interface Survey {
   index: NeighborIndex;
   /** The least radius at which each point has minRows rows within reach, its own included. */
   coreDistances: Float64Array;
-  /** The same if each point were one row, and at least the distance to the nearest. NaN if there are too few. */
-  spacings: Float64Array;
   /** Each point's `width` nearest other points, and their distances. */
   links: Int32Array;
   lengths: Float64Array;
@@ -137,8 +146,6 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
       ? index.searchSelf({ k: width, onProgress })
       : { indices: new Int32Array(0), distances: new Float64Array(0) };
   const coreDistances = new Float64Array(rows);
-  const spacings = new Float64Array(rows).fill(Number.NaN);
-  const others = Math.max(1, minRows - 1);
   const reach = (wanted: number, indices: Int32Array, distances: Float64Array, start: number, k: number): number => {
     let left = wanted;
     let at = start;
@@ -147,18 +154,14 @@ function survey({ matrix, weights }: Points, { metric, minRows, threads, onProgr
   };
   for (let point = 0; point < rows && !deep; point++) {
     coreDistances[point] = reach(minRows - weights[point], links, lengths, point * width, width);
-    if (others < rows) spacings[point] = lengths[point * width + others - 1];
   }
   // Lists as long as a large minRows are held one block at a time.
   const k = Math.min(minRows, rows);
   for (let start = 0, size = Math.ceil(RESULTS_A_BLOCK / k); start < rows && deep; start += size) {
     const block = sliceRows(matrix, start, start + size);
     const { indices, distances } = index.search(block, { k });
-    for (let i = 0; i < block.rows; i++) {
-      coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
-      if (others < rows) spacings[start + i] = distances[i * k + others];
-    }
+    for (let i = 0; i < block.rows; i++) coreDistances[start + i] = reach(minRows, indices, distances, i * k, k);
     onProgress?.(start + block.rows, rows);
   }
-  return { index, coreDistances, spacings, links, lengths, width };
+  return { index, coreDistances, links, lengths, width };
 }

@@ -100,8 +100,7 @@ function areNames(text: string): boolean {
   if (countUp(numbers[0] === 0 ? lines.slice(1) : lines)) return true;
   if (records.some(({ length }) => length !== width)) return !hasHeader(records, width);
   // Columns of words alone would be categories, which repeat.
-  const [firsts, seconds] = [0, 1].map((i) => new Set(records.map((record) => record[i])).size);
-  return width === 2 && !numbers.includes(1) && firsts === records.length && 2 * seconds > records.length;
+  return width === 2 && !numbers.includes(1) && new Set(records.map(([first]) => first)).size === records.length;
 }
 
 /** Plot 1, Plot 2, Plot 3. */

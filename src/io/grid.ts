@@ -23,6 +23,8 @@ export interface GridSource {
   /** Semicolons hint at a decimal comma, so 1.234 is in doubt there. */
   semicolons?: boolean;
   createStore(width: number): Store;
+  /** May complete the records from `start` on, once the header has been found above them. */
+  beforeData?(start: number): void;
 }
 
 const TOTAL = /^(?:(?:Grand )?Totals?|Grand total|TOTAL|Sum|SUM|Summe|Gesamt):?$/;
@@ -87,6 +89,7 @@ export class Grid {
       this.leftOut.add("as units", lines[start], records[start]);
       start++;
     }
+    about.beforeData?.(start);
     for (let i = start; i < records.length; i++) this.add(records[i], lines[i]);
   }
 

@@ -1,10 +1,9 @@
 import { shown } from "../core/words.js";
-import type { NamedCells } from "../table/build.js";
 import { isCode } from "../table/spelling.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize, LIMITS, tooIdle, tooLarge } from "./limits.js";
 import { LineNumbers } from "./lines.js";
-import { spreadObjects, spreadValues } from "./records.js";
+import { type NamedCells, spreadObjects, spreadValues } from "./records.js";
 import type { FileTable, ReadOptions, TextReader } from "./types.js";
 
 /** A header such as "[mg/l],pH" is not JSON. JSON under a comment is, so that the comment is named as the fault. */

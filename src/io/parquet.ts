@@ -10,11 +10,10 @@ import {
 import { compressors } from "hyparquet-compressors";
 import { NearkinError } from "../core/errors.js";
 import { shown } from "../core/words.js";
-import type { NamedCells } from "../table/build.js";
 import { assemble } from "./assemble.js";
 import { badFile, checkSize } from "./limits.js";
 import { TIMESTAMP_PARSERS, withClockTimes } from "./parquet-times.js";
-import { spreadValues } from "./records.js";
+import { type NamedCells, spreadValues } from "./records.js";
 import { checkHeap, type Source, seekable } from "./source.js";
 import type { BatchSize, FileTable, ReadOptions } from "./types.js";
 

@@ -1,11 +1,22 @@
-import { cellsByKey, type NamedCells, numberCells, spreadLists } from "../table/build.js";
+import { cellsByKey, numberCells, toCell } from "../table/build.js";
+import type { Cells } from "../table/cell-column.js";
+import type { Cell } from "../table/table.js";
 
-/** Values from a typed format, in one or more parts. */
+export type NamedCells = [name: string, cells: Cells];
+
+/**
+ * Values from a typed format, in one or more parts. Lists of numbers that are all as long, such as embeddings, give a
+ * column for each place.
+ */
 export function spreadValues(name: string, parts: readonly ArrayLike<unknown>[]): NamedCells[] {
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const numbers = numbersIn(parts, length);
   if (numbers) return [[name, numberCells(numbers, length)]];
-  return spreadLists(name, parts.length === 1 ? parts[0] : joined(parts, length));
+  const values = parts.length === 1 ? parts[0] : joined(parts, length);
+  const width = listWidth(values);
+  if (width === 0) return [[name, { length, at: (row) => toCell(values[row]) }]];
+  const at = (row: number, i: number): Cell | null => toCell((values[row] as ArrayLike<unknown> | null)?.[i]);
+  return Array.from({ length: width }, (_, i) => [`${name}_${i + 1}`, { length, at: (row) => at(row, i) }]);
 }
 
 export function spreadObjects(objects: readonly unknown[], place: (row: number) => string): NamedCells[] {
@@ -41,4 +52,20 @@ function joined(parts: readonly ArrayLike<unknown>[], length: number): unknown[]
   let at = 0;
   for (const part of parts) for (let i = 0; i < part.length; i++) values[at++] = part[i];
   return values;
+}
+
+function listWidth(values: ArrayLike<unknown>): number {
+  let width = 0;
+  for (let row = 0; row < values.length; row++) {
+    const list = values[row] as number[] | null | undefined;
+    if (list === null || list === undefined) continue;
+    if (!(Array.isArray(list) || ArrayBuffer.isView(list)) || (width > 0 && list.length !== width)) return 0;
+    if (
+      list.length === 0 ||
+      !list.every((value) => typeof value === "number" || typeof value === "bigint" || value === null)
+    )
+      return 0;
+    width = list.length;
+  }
+  return width;
 }

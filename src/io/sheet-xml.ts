@@ -1,5 +1,6 @@
 // What read-excel-file does not tell of a workbook: how large a sheet will be, and which of its cells are merged.
 import type { Cell } from "../table/table.js";
+import { isBlank } from "./fields.js";
 
 export type Parts = Record<string, Uint8Array>;
 
@@ -26,16 +27,17 @@ function columnNumber(letters: string): number {
 }
 
 /**
- * Gives a value that is merged down a column to each row that it covers, as for a site's name beside its plots. A row
- * with no number may be a header, whose merged cells stay as they are.
+ * Gives a value that is merged downward, as a site's name is beside its plots, to each row that it covers. Rows above
+ * `start` are the header, and an empty row is no record.
  */
-export function fillMerged(records: (Cell | null)[][], parts: Parts, sheet: number): void {
-  const merges = /<(?:\w+:)?mergeCell ref=["']([A-Z]+)(\d+):\1(\d+)["']/g;
+export function fillMerged(records: (Cell | null)[][], start: number, parts: Parts, sheet: number): void {
+  const merges = /<(?:\w+:)?mergeCell ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']/g;
   for (const [, letters, first, last] of sheetMarkup(parts, sheet).matchAll(merges)) {
-    const [top, column] = [records[Number(first) - 1], columnNumber(letters) - 1];
-    if (!top?.some((cell) => typeof cell === "number") || top[column] === null) continue;
-    for (let row = Number(first); row < Number(last) && records[row]?.[column] === null; row++) {
-      records[row][column] = top[column];
+    const [top, column] = [Number(first) - 1, columnNumber(letters) - 1];
+    const value = records[top]?.[column] ?? null;
+    if (top < start || value === null) continue;
+    for (let row = top + 1; row < Number(last) && records[row]?.[column] === null; row++) {
+      if (!isBlank(records[row])) records[row][column] = value;
     }
   }
 }

@@ -20,13 +20,13 @@ export async function readWorkbook(source: Source, options: ReadOptions): Promis
       ? firstTable(sheets.map(({ data }) => data))
       : findSheet(names, options.sheet, source.name);
   const records = sheets[index].data.map((row) => row.map(toCell));
-  fillMerged(records, parts, index);
   const format = `xlsx, sheet ${shown(names[index])}`;
   const createStore = (): (Cell | null)[] => [];
+  const beforeData = (start: number): void => fillMerged(records, start, parts, index);
   const grid = new Grid(
     records,
     records.map((_, i) => i + 1),
-    { source: source.name, format, unit: "row", createStore },
+    { source: source.name, format, unit: "row", createStore, beforeData },
     options,
   );
   grid.end();
@@ -57,7 +57,9 @@ async function sheetsOf(bytes: Buffer, name: string): Promise<{ sheets: Sheet[];
     const parts = checkedParts(bytes, name);
     // The library unpacks without any limit, so it gets only what has been checked, in an archive that is not compressed.
     const { buffer, byteOffset, length } = zipSync(parts, { level: 0 });
-    return { sheets: await readSheets(Buffer.from(buffer, byteOffset, length), { trim: false }), parts };
+    const sheets = await readSheets(Buffer.from(buffer, byteOffset, length), { trim: false });
+    // A sheet that is only a chart comes with no data.
+    return { sheets: sheets.map(({ sheet, data = [] }) => ({ sheet, data })), parts };
   } catch (error) {
     if (error instanceof NearkinError) throw error;
     throw badFile(

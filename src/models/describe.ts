@@ -76,11 +76,9 @@ function describeDuplicates({ duplicates, validation: { method } }: Evaluation):
   return method === "groups" ? copies : `${copies} Records that were entered twice make the score too kind.`;
 }
 
-/** Test rows that repeat training rows have been seen. */
+/** Test rows that repeat training rows may have been seen. */
 function unseen({ duplicates, validation }: Evaluation): string {
-  return validation.method === "test" && duplicates > 0
-    ? ", including copies of training rows"
-    : " that it has not seen";
+  return validation.method === "test" && duplicates > 0 ? "" : " that it has not seen";
 }
 
 function describeClasses(evaluation: ClassEvaluation): string[] {

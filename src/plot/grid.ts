@@ -60,8 +60,8 @@ export interface Grid {
 
 export const GRID_POINTS: readonly [number, number] = [280, 210];
 const MOST_POINTS = 4_000_000;
-/** Amounts stop at 0 and latitudes at the poles, and a distance on unscaled values may refuse those past them. */
-const BARRIERS = [-90, 0, 90];
+/** Where amounts, latitudes and longitudes stop. A distance on unscaled values may refuse those past them. */
+const BARRIERS = [-360, -90, 0, 90, 360];
 
 /** The prediction at every point of a grid over two columns of `data`. */
 export function landscape(predictor: Predictor, data: Data, options: GridOptions = {}): Landscape {

@@ -8,18 +8,19 @@ import { rangeOf } from "./range.js";
 
 /**
  * Positions on both sides of the date line, or of right ascension 0, are drawn side by side: −179 as 181, or 359 as −1.
- * Ranges that the user gives are in the file's own terms, so then nothing moves.
+ * A given range, and other predictors to compare, are in the file's own terms, so then nothing moves.
  */
 export function unwrapLongitudes(
   table: Table,
   model: Model | undefined,
-  options: GridOptions,
+  options: GridOptions & { compare?: object },
 ): Pick<Grid, "table" | "at"> {
   const at = readPoint(table, options.at);
   const isPositional = model?.metric === "haversine" || model?.metric === "geodesic";
-  if (!isPositional || options.xRange || options.yRange) return { table, at };
+  if (!isPositional || options.compare) return { table, at };
   const column = findColumn(table, model.features[1]);
-  if (column.type !== "number") return { table, at };
+  const isUpward = options.y !== undefined && findColumn(table, options.y) === column;
+  if (column.type !== "number" || (isUpward ? options.yRange : options.xRange)) return { table, at };
   const [low, high] = rangeOf(column.numbers());
   const turn = (degrees: number): number =>
     low < 0 ? (degrees < 0 ? degrees + 360 : degrees) : degrees > 180 ? degrees - 360 : degrees;

@@ -33,9 +33,7 @@ export function tableFromObjects(objects: readonly object[], what: string): Tabl
   const columns = [...cellsByKey(objects, (row) => `row ${row} of ${what}`)];
   return {
     rows: objects.length,
-    columns: columns
-      .flatMap(([name, values]) => spreadLists(name, values))
-      .map(([name, cells]) => new CellColumn(name, cells, { place: placeByNumber })),
+    columns: columns.map(([name, cells]) => columnFromValues(name, cells)),
     place: placeByNumber,
   };
 }
@@ -66,33 +64,6 @@ export function cellsByKey(objects: readonly unknown[], place: (row: number) => 
     }
   }
   return columns;
-}
-
-export type NamedCells = [name: string, cells: Cells];
-
-/** Lists of numbers that are all as long, such as embeddings, give a column for each place. Other values give one. */
-export function spreadLists(name: string, values: ArrayLike<unknown>): NamedCells[] {
-  const { length } = values;
-  const width = listWidth(values);
-  if (width === 0) return [[name, { length, at: (row) => toCell(values[row]) }]];
-  const at = (row: number, i: number): Cell | null => toCell((values[row] as ArrayLike<unknown> | null)?.[i]);
-  return Array.from({ length: width }, (_, i) => [`${name}_${i + 1}`, { length, at: (row) => at(row, i) }]);
-}
-
-function listWidth(values: ArrayLike<unknown>): number {
-  let width = 0;
-  for (let row = 0; row < values.length; row++) {
-    const list = values[row] as number[] | null | undefined;
-    if (list === null || list === undefined) continue;
-    if (!isList(list) || (width > 0 && list.length !== width)) return 0;
-    if (
-      list.length === 0 ||
-      !list.every((value) => typeof value === "number" || typeof value === "bigint" || value === null)
-    )
-      return 0;
-    width = list.length;
-  }
-  return width;
 }
 
 /** NaN, null and undefined are gaps. */

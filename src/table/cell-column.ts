@@ -215,7 +215,7 @@ export class CellColumn implements Column {
     const missing = countNaN(values);
     const numbers = values.length - missing - words;
     const fractions = words > 0 && values.some((value) => value % 1 > 0 || value % 1 < 0);
-    const areClusters = firstStray >= 0 && cells.at(firstStray) === NOISE_LABEL;
+    const areClusters = firstStray >= 0 && this.name.startsWith("cluster") && cells.at(firstStray) === NOISE_LABEL;
     const areSlips = !areClusters && words <= Math.max(1, STRAY_SHARE * (words + numbers));
     const fewWords = words < numbers && (fractions || areSlips);
     const numeric = (words + gapWords === 0 || fewWords) && codes <= CODE_SHARE * numbers;

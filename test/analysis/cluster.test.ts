@@ -195,9 +195,17 @@ describe("DBSCAN", () => {
     expect(cluster([...blobs(36 * 12, sites, 1), ...strays], { method: "dbscan" }).sizes.length).toBe(36);
   });
 
-  test.each([undefined, 30])("chooses a radius above 0 where every row has copies, with minRows %s", (minRows) => {
+  test.each([undefined, 30, 200])("chooses a radius above 0 where every row has copies, with minRows %s", (minRows) => {
     const rows = blobs(6000, CORNERS, 1).map((row) => row.map((value) => Math.round(8 * value)));
-    expect(cluster(rows, { method: "dbscan", minRows }).sizes).toEqual([2000, 2000, 2000]);
+    const { sizes } = cluster(rows, { method: "dbscan", minRows });
+    expect(sizes.length).toBe(3);
+    // The corners of a group may be noise.
+    expect(sizes[2]).toBeGreaterThan(1900);
+  });
+
+  test("a few sites that each have many rows are the clusters", () => {
+    const sites = [0, 10, 30, 60, 100].map((x) => [x]);
+    expect(cluster(blobs(200, sites, 0), { method: "dbscan" }).sizes).toEqual([40, 40, 40, 40, 40]);
   });
 
   test("a row that two clusters reach equally goes to the same one in any order", () => {

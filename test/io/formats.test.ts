@@ -195,12 +195,13 @@ describe("xlsx", () => {
     await expect(readSaved(book, { sheet: "Site" })).rejects.toThrow(/Did you mean "Sites"/);
   });
 
-  test("a cell merged down a column holds for each row, but not in a header", async () => {
-    const merges = ["B1:B2", "A3:A5"].map((range) => `<mergeCell ref="${range}"/>`).join("");
+  test("a cell merged down a column holds for each row, but not in a header or an empty one", async () => {
+    const merges = ["B1:B2", "A3:A6"].map((range) => `<mergeCell ref="${range}"/>`).join("");
     const rows = [
       ["site", "egg_count", "mass"],
       [null, null, "(g)"],
       ["moor", 1, 2],
+      [],
       [null, 3, 4],
       [null, 5, 6],
       [null, 7, 8],

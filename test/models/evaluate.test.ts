@@ -269,10 +269,3 @@ test("a number that seems to stand for a gap is named, in features and target", 
     expect.stringMatching(/^9999 .* of high\. /),
   ]);
 });
-
-test("lists of numbers in objects are compared place by place", () => {
-  const rows = [0, 1, 10, 11].map((x) => ({ vector: Float32Array.of(x, -x), far: x > 5 }));
-  const model = fitClassifier(rows, { target: "far", k: 1 });
-  expect(model.features).toEqual(["vector_1", "vector_2"]);
-  expect(model.predict([{ vector: [9, -9] }, { vector: [2, -2] }])).toEqual([true, false]);
-});

@@ -175,3 +175,10 @@ it.each([
   expect(x.values.at(-1)).toBeCloseTo(seam + 2, 0);
   expect([predictions[0], predictions.at(-1)]).toEqual(["west", "east"]);
 });
+
+it("keeps a landscape of the whole sky within one turn", () => {
+  const rows = [1, 90, 180, 270, 359].map((ra, i) => ({ ra, dec: 10 * i, kind: `k${i % 2}` }));
+  const model = fitClassifier(rows, { target: "kind", ra: "ra", dec: "dec", k: 1 });
+  const { values } = landscape(model, rows, { x: "ra", y: "dec" }).x;
+  expect([values[0], values.at(-1)]).toEqual([0, 360]);
+});
