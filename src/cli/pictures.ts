@@ -2,6 +2,7 @@
 
 import { flatRollup } from "d3";
 import { cluster } from "../analysis/cluster.js";
+import { readAngles } from "../features/position.js";
 import { candidateColumns, selectFeatures } from "../features/select.js";
 import type { FeatureOptions } from "../features/types.js";
 import { evaluate } from "../models/evaluate.js";
@@ -11,7 +12,9 @@ import { type LandscapeOptions, landscapePlot } from "../plot/landscape.js";
 import type { Range } from "../plot/range.js";
 import { scalingPlot, scatterPlot } from "../plot/scatter.js";
 import type { kPlot } from "../plot/scores.js";
+import type { Axis } from "../positions/angle.js";
 import type { ScaleMethod } from "../scaling/scaler.js";
+import { columnFromValues } from "../table/build.js";
 import { findColumn } from "../table/find.js";
 import type { Table } from "../table/table.js";
 import { featureOptions } from "./flags.js";
@@ -37,7 +40,8 @@ export function pictureOptions({ title, width }: PictureOptions): PictureOptions
   return { title, width };
 }
 
-export function drawScatter(table: Table, flags: PlotFlags): Picture {
+export function drawScatter(file: Table, flags: PlotFlags): Picture {
+  const table = withAnglesRead(file, flags);
   const { xRange, yRange, color: target = flags.target } = flags;
   const at = flags.at && Object.fromEntries(flags.at);
   const colors = colorsOf(table, flags, featureOptions(flags));
@@ -63,13 +67,13 @@ export function drawScaling(table: Table, flags: PlotFlags): Picture {
 }
 
 /** Unless the flags ask for more columns, the model is of the two axes alone, so that the rows lie where they vote. */
-export function drawLandscape(table: Table, flags: PlotFlags): Picture {
+export function drawLandscape(file: Table, flags: PlotFlags): Picture {
+  const table = withAnglesRead(file, flags);
   const { xRange, yRange, rows, threads } = flags;
   const at = flags.at && Object.fromEntries(flags.at);
   const target = targetOf(tableToDraw(table), { color: fitOptions(table, flags).target, task: flags.task });
   const given = at && Object.keys(at);
-  const positions = { x: flags.lon ?? flags.ra, y: flags.lat ?? flags.dec };
-  const axes = axesOf(table, { ...positions, ...flags }, target);
+  const axes = axesOf(table, flags, target);
   const named = [axes.x, axes.y, ...(given ?? []).map((name) => findColumn(table, name).name)];
   const chosen = flags.features !== undefined || flags.exclude !== undefined || byPosition(flags);
   const model = fitTable(table, chosen ? flags : { ...flags, features: [...new Set(named)] });
@@ -87,6 +91,17 @@ function byPosition({ lat, ra }: PlotFlags): boolean {
   return lat !== undefined || ra !== undefined;
 }
 
+/** An axis needs numbers, so a position such as 05:23:34.5 becomes degrees. */
+function withAnglesRead(table: Table, { lat, lon, ra, dec }: PlotFlags): Table {
+  const named = Object.entries({ latitude: lat, longitude: lon, ra, dec }) as [Axis, string | undefined][];
+  const axisOf = new Map(named.map(([axis, name]) => [name && findColumn(table, name), axis]));
+  const columns = table.columns.map((column) => {
+    const axis = axisOf.get(column);
+    return axis && column.type === "text" ? columnFromValues(column.name, readAngles(table, column, axis)) : column;
+  });
+  return { ...table, columns };
+}
+
 function axesOf(table: Table, flags: PlotFlags, target?: Target): { x: string; y: string } {
   const { exclude, at } = flags;
   // A point that is given on two columns or more should be seen.
@@ -98,7 +113,7 @@ function axesOf(table: Table, flags: PlotFlags, target?: Target): { x: string; y
     : exclude && selectFeatures(table, { exclude }, reserved).features;
   const [x, y] = chooseAxes(
     tableToDraw(table),
-    flags,
+    flags.x || flags.y ? flags : { x: flags.lon ?? flags.ra, y: flags.lat ?? flags.dec },
     target,
     usable?.map(({ name }) => name),
   );

@@ -106,7 +106,9 @@ export function readAngles(table: Table, column: Column, axis: Axis): Float64Arr
   const degrees = new Float64Array(table.rows);
   const numbers = numbersOrNone(column);
   if (numbers) {
-    const factor = axis === "ra" && /\b(?:h|hrs?|hours?)$/.test(wordsOf(column.name)) ? 15 : 1;
+    const words = wordsOf(column.name);
+    const inHours = axis === "ra" && /\b(?:h|hrs?|hours?)$/.test(words);
+    const factor = inHours ? 15 : /\brad(?:ians?)?$/.test(words) ? 180 / Math.PI : 1;
     for (; row < degrees.length; row++) {
       degrees[row] = Number.isNaN(numbers[row]) ? Number.NaN : readAngle(numbers[row] * factor, axis, place);
     }

@@ -18,8 +18,12 @@ const IDENTIFIER = new RegExp(
   `^(?:id|.* id|id .*|uuid|guid|unnamed \\d+|(?:obj|user|item|${THING})id|(?:${THING}|serial|sr|sl?|line|tag)(?: code)? (?:number|num|no|nr|code|index))$`,
 );
 const COUNTER = new RegExp(`^(?:|no|nr|num|number|idx|index|key|rownames?|${THING})$`);
+/** In a few rows these could be counts of what was seen. */
+const STUDIED = /^(?:plot|site|station|quadrat|transect|animal|mouse|rat|bird|fish|plant|tree|nest)$/;
+const FEWEST_STUDIED = 6;
 const MEASURE =
   /^(?:t|x)$|\b(?:time|step|(?:second|minute|hour|day|week|month|year)s?|age|dose|depth|length|size|distance|generation|cycle|atomic|mm|cm|m|km|mg|g|kg|s|min|h)\b/;
+const TOTAL = /^(?:row |grand )?(?:total|sum)$/;
 const REMARK = /\b(?:comments?|notes?|remarks?|description)\b/;
 const DATE =
   /^(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/. ])(?:\d\d?|[a-z]{3,9})\2\d\d(?:\d\d)?|[a-z]{3,9}\.? \d\d?, \d{4}|\d\d?[:.]\d\d[:.]\d\d|\d\d?:\d\d)(?:[T ,.].*)?$/i;
@@ -53,9 +57,10 @@ export function judge(profile: Profile, metric: Metric): Verdict {
   // An angle, or a share of what is present, depends on every column, even on one that never changes.
   const constantsCount = !["numeric", "self-scaling", "mixed"].includes(family) || nameOf(metric) === "nan_euclidean";
   if (isConstant(profile.least, profile.most) && !constantsCount) return { reason: "constant", doubtful: true };
+  const words = wordsOf(profile.name);
+  if ((family === "abundance" || family === "binary") && TOTAL.test(words)) return { reason: "total" };
   if (isRun(profile)) {
-    const words = wordsOf(profile.name);
-    if (COUNTER.test(words)) return { reason: "running number" };
+    if (isCounter(words, profile.rows)) return { reason: "running number" };
     const fromStart = profile.least === 0 || profile.least === 1;
     if (fromStart && profile.rows >= SHORTEST_RUN && !MEASURE.test(words)) {
       return { reason: "running number", doubtful: true };
@@ -81,6 +86,10 @@ function judgeLabels(profile: Profile, family: MetricFamily): Verdict {
   return { kind: "category" };
 }
 
+function isCounter(words: string, rows: number): boolean {
+  return COUNTER.test(words) || (rows >= FEWEST_STUDIED && STUDIED.test(words));
+}
+
 /** Whether the values are consecutive whole numbers, in any order: they have the range, mean and spread of such a run. */
 function isRun({ rows, present, whole, least, most, mean, deviation }: Profile): boolean {
   if (!whole || present < rows || rows < 2 || most - least + 1 !== rows) return false;
@@ -95,7 +104,8 @@ export function nameColumn(table: Table, reserved: readonly Column[] = []): Colu
     const words = wordsOf(column.name);
     if (reserved.includes(column) || REMARK.test(words)) return false;
     const identifies = IDENTIFIER.test(words) || /\bname$/.test(words);
-    if (!identifies && column.type !== "text") return COUNTER.test(words) && isRun(profileOf(column, table.rows));
+    if (!identifies && column.type !== "text")
+      return isCounter(words, table.rows) && isRun(profileOf(column, table.rows));
     const cells = Array.from({ length: Math.min(table.rows, NAMES_LOOKED_AT) }, (_, row) => column.cell(row));
     // A few repeats are allowed, as where a catalogue lists an object twice.
     return new Set(cells).size >= 0.95 * cells.length && (identifies || !DATE.test(String(cells[0])));

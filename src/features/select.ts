@@ -1,9 +1,10 @@
 import { NearkinError } from "../core/errors.js";
+import { sum } from "../core/matrix.js";
 import { checkChoice } from "../core/options.js";
 import { counted, listed, shown } from "../core/words.js";
-import { metricFamily } from "../metrics/catalog.js";
+import { estimatedSetting, metricFamily, metricSpec } from "../metrics/catalog.js";
 import type { Metric } from "../metrics/types.js";
-import { SCALE_METHODS } from "../scaling/scaler.js";
+import { isColumnwise, SCALE_METHODS } from "../scaling/scaler.js";
 import { findColumn } from "../table/find.js";
 import type { Column, Table } from "../table/table.js";
 import { matrixBehind } from "./data.js";
@@ -29,6 +30,8 @@ export const FEATURE_OPTIONS = [
 ] as const;
 
 export const MISSING_RULES = ["fill", "drop", "error"] as const;
+
+const LEAST_PRESENT = 0.8;
 
 /**
  * Chooses the features and reads them. The `reserved` columns have another use, such as the target. For `borrowed`, see
@@ -117,21 +120,32 @@ function chooseFeatures(
   const nothingElse = verdicts.every(([verdict]) => "reason" in verdict);
   const features: Feature[] = [];
   const leftOut: LeftOut[] = [];
-  const suspects: Profile[] = [];
+  const numbers: Profile[] = [];
   verdicts.forEach(([first, found], i) => {
     const { name } = columns[i];
     const verdict = nothingElse && "reason" in first && first.doubtful ? takeAsAsked(found as Profile) : first;
     if ("reason" in verdict) leftOut.push({ name, reason: verdict.reason });
     else if (verdict.kind !== "category") features.push({ name, kind: verdict.kind });
     else features.push({ name, kind: "category", labels: found?.labels.toSorted(compareLabels) });
-    if ("kind" in verdict && verdict.kind === "number" && found?.gapCode) suspects.push(found);
+    if ("kind" in verdict && verdict.kind === "number") numbers.push(found as Profile);
   });
-  if (features.length > 0) return { features, leftOut, suspects };
+  if (metricFamily(metric) === "abundance") checkAbsences(numbers);
+  if (features.length > 0) return { features, leftOut, suspects: numbers.filter(({ gapCode }) => gapCode) };
   throw new NearkinError(
     "BAD_SHAPE",
     [`No column of ${table.source ?? "the data"} is left to compare rows by.`, ...describeLeftOut(leftOut)]
       .concat("Name the features to use, or add a column of measurements.", positionHint(columns))
       .join(" "),
+  );
+}
+
+/** Field sheets leave an absent species blank, and filling would put it at every site. */
+function checkAbsences(columns: readonly Profile[]): void {
+  const present = sum(columns.map(({ present, rows }) => present / rows)) / columns.length;
+  if (!(present < LEAST_PRESENT) || columns.some(({ least }) => least <= 0)) return;
+  throw new NearkinError(
+    "BAD_VALUE",
+    "This table of amounts has many gaps and no zero, so its gaps seem to be absences. Write absence as 0.",
   );
 }
 
@@ -146,7 +160,10 @@ function takeAsAsked({ name, type, present, labels }: Profile): Verdict {
 }
 
 /** What was used and what was left out, in sentences. */
-export function describeSelection({ features, leftOut, suspects = [] }: Plan): string[] {
+export function describeSelection(plan: Plan & Partial<Selection>): string[] {
+  const { features, leftOut, suspects = [], table, metric, scale } = plan;
+  const whitens = estimatedSetting(metricSpec(metric)) === "covariance" || (scale !== "none" && !isColumnwise(scale));
+  const isTooWide = whitens && table && table.rows <= features.length + 1;
   const names = features.map(({ name, labels }) =>
     labels ? `${name} (${counted(labels.length, "category", "categories")})` : name,
   );
@@ -154,6 +171,9 @@ export function describeSelection({ features, leftOut, suspects = [] }: Plan): s
     `Using ${counted(features.length, "column")}: ${listed(names)}.`,
     ...describeLeftOut(leftOut),
     ...describeGapCodes(suspects),
+    ...(isTooWide
+      ? ["With so few rows for its columns, whitening puts them all equally far apart. Use fewer columns."]
+      : []),
   ];
 }
 

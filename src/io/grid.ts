@@ -27,7 +27,9 @@ export interface GridSource {
   beforeData?(start: number): void;
 }
 
-const TOTAL = /^(?:(?:Grand )?Totals?|Grand total|TOTAL|Sum|SUM|Summe|Gesamt):?$/;
+const TOTAL = /^(?:(?:Grand )?Totals?|Grand total|TOTAL|Sum|SUM|Summe|Gesamt|Mean|MEAN|Mittelwert):?$/;
+/** These could be labels, such as South Dakota, so they count only below a total. */
+const STATISTIC = /^(?:average|median|s\.?[de]\.?|sem|st\.? ?dev|std|min|max|n|count):?$/i;
 const NOTE = /^(?:sources?|notes?|data|generated|exported|copyright|end of)\b.|^[*†©(]|: |(?:\S+ +){4}/i;
 const UNITS = /^(?:[([].*[)\]]|[^\s\d]{0,7}(?:\^?-?\d)?)$/;
 const MOST_NOTE_LINES = 200;
@@ -85,7 +87,7 @@ export class Grid {
       this.notes.push("There is no header, so columns go by position. If there is one, give its line with --header.");
     }
     if (shortHeader) this.notes.push("The header is one name short, so the first column is read as row names.");
-    if (headings && start + 1 < records.length && isUnits(records[start], numeric)) {
+    if (headings && start + 1 < records.length && isUnits(records.slice(start, start + 200), numeric, options.na)) {
       this.leftOut.add("as units", lines[start], records[start]);
       start++;
     }
@@ -177,9 +179,11 @@ export class Grid {
     if (this.allRows === 0 || this.width === 1) return false;
     const first = textOf(record[0]);
     if (TOTAL.test(first) && numeric.includes(true)) return this.allRows > 1;
+    if (STATISTIC.test(first) && this.held.some((above) => TOTAL.test(textOf(above.record[0])))) return true;
     if (!isWord(first) && hasNumber(record, numeric)) return false;
     const sparse = filled(record) <= Math.max(this.width / 2, this.fits(record) ? 1 : 2);
     const apart = this.afterBlank || this.held.length > 0;
+    if (apart && sparse && NOTE.test(first)) return true;
     if (!this.fits(record))
       return (apart && sparse) || (!hasNumber(record, numeric) && (apart || NOTE.test(record.join(" "))));
     return (
@@ -238,11 +242,21 @@ function firstValue(cells: Cells): number {
 }
 
 /** A second header row, such as mm, g, °C, or dashes. One word alone could be a mistake in the first row of data. */
-function isUnits(record: Fields, numeric: readonly boolean[]): boolean {
+function isUnits(
+  [record, ...below]: readonly Fields[],
+  numeric: readonly boolean[],
+  na: readonly string[] = [],
+): boolean {
   if (numeric.includes(true) && !isBlank(record) && record.every((cell) => /^(?::?[-=]+:?)?$/.test(textOf(cell))))
     return true;
   const units = record.filter((cell, i) => numeric[i] && isWord(cell)).map(textOf);
+  // Beside a label that the rows below have too, or one like theirs, the words are values: b1, <LOD.
+  const shapeOf = (cell: Cell | null): string => textOf(cell).replace(/\d+/g, "0");
+  const isLabel = (cell: Cell | null, i: number): boolean =>
+    !numeric[i] && isWord(cell) && below.some((row) => shapeOf(row[i]) === shapeOf(cell));
   return (
+    !units.some((unit) => na.includes(unit) || /^[<>]/.test(unit)) &&
+    !record.some(isLabel) &&
     namesEveryNumber(record, numeric) &&
     units.every((unit) => UNITS.test(unit)) &&
     (units.length > 1 || /^[([]/.test(units[0]))

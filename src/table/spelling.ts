@@ -36,6 +36,7 @@ export function isGapAmongNumbers(text: string): boolean {
 const YES_AND_NO = [
   [/^t(?:rue)?$/i, /^f(?:alse)?$/i],
   [/^y(?:es)?$/i, /^no?$/i],
+  [/^presen(?:t|ce)$/i, /^absen(?:t|ce)$/i],
   [/^(?:wahr|waar|vrai|vero|verdadero|verdadeiro)$/i, /^(?:falsch|onwaar|faux|falso)$/i],
   [/^(?:ja|oui|s[iíì])$/i, /^(?:nein|nee|non?)$/i],
 ];

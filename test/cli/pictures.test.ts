@@ -112,3 +112,9 @@ describe("explore", () => {
     expect(unpackTable(packTable(table, table.columns), "a.csv").place(0)).toBe("line 2 of a.csv");
   });
 });
+
+it.each(["scatter", "landscape"])("plot %s takes a sexagesimal position for its axes", (kind) => {
+  const input = "RA,Dec,mag,size,kind\n05:00:00,-20:00:00,1,7,a\n06:00:00,-10:00:00,2,3,b\n07:00:00,+05:30:00,4,5,a\n";
+  const { stdout } = nearkin(["plot", kind, "-", "--ra", "RA", "--dec", "Dec", "-t", "kind", "-k", "1"], { input });
+  expect(stdout).toMatch(/>100<.*>RA<.*>Dec</s);
+});
