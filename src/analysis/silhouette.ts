@@ -8,9 +8,9 @@ import { type Lotted, samplePoints, sizesOf } from "./points.js";
 const MOST_EXACT = 4000;
 const LEAST_SAMPLE = 1000;
 /** A point's nearest other cluster must be in the sample, however many clusters there are. */
-const SAMPLE_A_CLUSTER = 40;
+const SAMPLE_A_CLUSTER = 20;
 const LEAST_SCORED = 200;
-const MOST_SCORED = 1000;
+const SAMPLED_PAIRS = LEAST_SAMPLE ** 2;
 const BLOCK_VALUES = 2 ** 17;
 const LEAST_BLOCK_ROWS = 16;
 
@@ -45,7 +45,7 @@ export function silhouette(all: Lotted, clusters: Int32Array, metric: Metric, th
   const matrix = takeRows(all.matrix, rows);
   const weights = Float64Array.from(order, (i) => sample.weights[i]);
   const sizes = sumRuns(new Float64Array(rows.length).fill(1), weights, ends, new Float64Array(ends.length));
-  const affordable = Math.max(LEAST_SCORED, Math.min(MOST_SCORED, Math.floor(MOST_EXACT ** 2 / rows.length)));
+  const affordable = Math.max(LEAST_SCORED, Math.floor(SAMPLED_PAIRS / rows.length));
   const scored = sampleRows(rows.length, sampled ? affordable : rows.length, seededRandom(0));
 
   const sums = new Float64Array(ends.length);
