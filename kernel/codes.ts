@@ -87,3 +87,6 @@ export const SKETCH_BLOCK = 32;
 export const MOST_LEVELS = 3;
 /** Rows that a round of k-means measures at once. */
 export const ASSIGNED_TOGETHER = 32;
+
+/** Rows of zeros after an index's last point, for `measureRange` to read. */
+export const SPARE_ROWS = 3;

@@ -40,7 +40,7 @@ export class Collector {
     this.bound = totalWithin(search.radius, this.query);
   }
 
-  offer(total: f64, slot: i32): void {
+  @inline offer(total: f64, slot: i32): void {
     const distance = distanceOf(total, this.query, pointAt(slot));
     if (distance > this.limit) return;
     // Twins come in ascending order, so once one is turned down the rest would be too.

@@ -11,14 +11,23 @@ function lanes(first: usize, second: usize): v128 {
   return v128.load64_lane(second, v128.load64_zero(first), 1);
 }
 
-/** Writes entries from `end` for the first `count` of four slots that are within the bound. Returns the new end. */
+/** Of four points with their slots, enters at `end` those of the first `count` within the bound. Returns the new end. */
 // @inline
-function measureFour<T>(query: usize, bound: v128, s0: i32, s1: i32, s2: i32, s3: i32, count: i32, end: usize): usize {
-  const p0 = pointAt(s0);
-  const p1 = pointAt(s1);
-  const p2 = pointAt(s2);
-  const p3 = pointAt(s3);
-  const bytes = metric.measuredBytes;
+function measureFour<T>(
+  query: usize,
+  bytes: usize,
+  bound: v128,
+  p0: usize,
+  p1: usize,
+  p2: usize,
+  p3: usize,
+  s0: i32,
+  s1: i32,
+  s2: i32,
+  s3: i32,
+  count: i32,
+  end: usize,
+): usize {
   let front = f64x2.splat(0);
   let back = front;
   let frontCount = front;
@@ -50,21 +59,29 @@ function measureFour<T>(query: usize, bound: v128, s0: i32, s1: i32, s2: i32, s3
   return entered(next, f64x2.extract_lane(back, 1), s3, within >> 3);
 }
 
+/** It reads up to SPARE_ROWS rows past the end, which costs less than stopping short. */
 export function measureRange<T>(shortlist: Shortlist, start: i32, end: i32): void {
   const query = shortlist.query;
-  const last = end - 1;
-  for (let slot = start; slot < end; ) {
+  const bytes = metric.measuredBytes;
+  const step = metric.rowBytes;
+  let p = pointAt(start);
+  for (let s = start; s < end; ) {
     const bound = f64x2.splat(shortlist.bound);
     let next = shortlist.end;
-    for (const stop = min(slot + MOST_ADDED, end); slot < stop; slot += 4) {
+    for (const stop = min(s + MOST_ADDED, end); s < stop; s += 4, p += 4 * step) {
       next = measureFour<T>(
         query,
+        bytes,
         bound,
-        slot,
-        min(slot + 1, last),
-        min(slot + 2, last),
-        min(slot + 3, last),
-        end - slot,
+        p,
+        p + step,
+        p + 2 * step,
+        p + 3 * step,
+        s,
+        s + 1,
+        s + 2,
+        s + 3,
+        end - s,
         next,
       );
     }
@@ -75,11 +92,26 @@ export function measureRange<T>(shortlist: Shortlist, start: i32, end: i32): voi
 export function measureList<T>(shortlist: Shortlist, slots: usize, count: i32): void {
   const last = count - 1;
   for (let i = 0; i < count; i += 4) {
+    const s0 = intAt(slots, i);
     const s1 = intAt(slots, min(i + 1, last));
     const s2 = intAt(slots, min(i + 2, last));
     const s3 = intAt(slots, min(i + 3, last));
     const bound = f64x2.splat(shortlist.bound);
-    const next = measureFour<T>(shortlist.query, bound, intAt(slots, i), s1, s2, s3, count - i, shortlist.end);
+    const next = measureFour<T>(
+      shortlist.query,
+      metric.measuredBytes,
+      bound,
+      pointAt(s0),
+      pointAt(s1),
+      pointAt(s2),
+      pointAt(s3),
+      s0,
+      s1,
+      s2,
+      s3,
+      count - i,
+      shortlist.end,
+    );
     if (next !== shortlist.end) shortlist.absorb(next);
   }
 }

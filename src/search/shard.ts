@@ -3,7 +3,7 @@
 import { takeRows } from "../core/matrix.js";
 import { fillSequence, seededRandom, sequence } from "../core/random.js";
 import { Arena } from "../engine/arena.js";
-import type { Structure } from "../engine/codes.generated.js";
+import { SPARE_ROWS, type Structure } from "../engine/codes.generated.js";
 import { connectHost, installFormula, type Side } from "../engine/formula.js";
 import type { Machine } from "../engine/machine.js";
 import { copyRun } from "../engine/pairs.js";
@@ -61,7 +61,8 @@ export class Shard implements Side {
     this.arena = new Arena(rows * (rowBytes + 4));
     this.arena.use((machine) => {
       installFormula(machine, space);
-      this.points = machine.allocate(rows * rowBytes);
+      this.points = machine.allocate((rows + SPARE_ROWS) * rowBytes);
+      machine.floatsAt(this.points + rows * rowBytes, SPARE_ROWS * space.storedColumns).fill(0);
       this.firstRows = machine.allocate(4 * rows);
       let target = this.points;
       for (const part of parts) {
