@@ -14,8 +14,12 @@ const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 // These pin OpenBLAS to older instructions, which would slow the peers.
 const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
 
+/** It reports a command's peak memory. It also stands between, since a child's own peak starts from its parent's size. */
+const TIME = existsSync("/usr/bin/time") && process.platform === "linux" ? ["/usr/bin/time", "-f", "%M"] : [];
+
 /** Undefined where the program, or a Python module that it needs, is not installed. */
-function run([program, ...args], options) {
+function run(argv, options) {
+  const [program, ...args] = [...TIME, ...argv];
   const result = spawnSync(program, args, { env, encoding: "utf8", maxBuffer: 2 ** 30, ...options });
   if (result.error?.code === "ENOENT" || result.status === 127 || result.stderr.includes("ModuleNotFoundError"))
     return undefined;
@@ -24,17 +28,15 @@ function run([program, ...args], options) {
 }
 
 function timeCommand({ command, answer }, folder) {
-  const measured = existsSync("/usr/bin/time") && process.platform === "linux";
-  const argv = [...(measured ? ["/usr/bin/time", "-f", "%M"] : []), ...command(folder)];
   const times = [];
   let result;
   while (wantsAnotherRun(times)) {
     const start = performance.now();
-    result = run(argv, { cwd: folder });
+    result = run(command(folder), { cwd: folder });
     if (!result) return {};
     times.push((performance.now() - start) / 1000);
   }
-  const peakBytes = measured ? 1024 * Number(result.stderr.trim().split("\n").at(-1)) : undefined;
+  const peakBytes = TIME.length > 0 ? 1024 * Number(result.stderr.trim().split("\n").at(-1)) : undefined;
   return { seconds: Math.min(...times), firstSeconds: times[0], peakBytes, answer: Array.from(answer?.(folder) ?? []) };
 }
 
