@@ -5,10 +5,10 @@
 import { sum } from "../core/matrix.js";
 import { TIE_TOLERANCE } from "../search/ties.js";
 
-/** A crumb has fewer rows than this many times the least that a cluster can have, and than this share of the largest. */
+/** A crumb has fewer points than this many times minRows, and than this share of the largest. */
 const CRUMB = 6;
 const CRUMB_SHARE = 0.4;
-/** With this share of the rows in crumbs, the larger clusters may be mere pieces too. */
+/** With this share of the points in crumbs, the larger clusters may be mere pieces too. */
 const SHATTERED = 0.01;
 /** A count has fallen once it is down to this share. */
 const FALLEN = 0.8;

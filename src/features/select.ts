@@ -161,9 +161,7 @@ function takeAsAsked({ name, type, present, labels }: Profile): Verdict {
 
 /** What was used and what was left out, in sentences. */
 export function describeSelection(plan: Plan & Partial<Selection>): string[] {
-  const { features, leftOut, suspects = [], table, metric, scale } = plan;
-  const whitens = estimatedSetting(metricSpec(metric)) === "covariance" || (scale !== "none" && !isColumnwise(scale));
-  const isTooWide = whitens && table && table.rows <= features.length + 1;
+  const { features, leftOut, suspects = [] } = plan;
   const names = features.map(({ name, labels }) =>
     labels ? `${name} (${counted(labels.length, "category", "categories")})` : name,
   );
@@ -171,10 +169,15 @@ export function describeSelection(plan: Plan & Partial<Selection>): string[] {
     `Using ${counted(features.length, "column")}: ${listed(names)}.`,
     ...describeLeftOut(leftOut),
     ...describeGapCodes(suspects),
-    ...(isTooWide
+    ...(isTooWideToWhiten(plan)
       ? ["With so few rows for its columns, whitening puts them all equally far apart. Use fewer columns."]
       : []),
   ];
+}
+
+function isTooWideToWhiten({ features, table, metric, scale }: Plan & Partial<Selection>): boolean {
+  if (!table || table.rows > features.length + 1) return false;
+  return estimatedSetting(metricSpec(metric)) === "covariance" || (scale !== "none" && !isColumnwise(scale));
 }
 
 function describeLeftOut(leftOut: readonly LeftOut[]): string[] {

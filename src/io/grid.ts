@@ -3,7 +3,8 @@ import type { Cells, Conventions } from "../table/cell-column.js";
 import { isWord, markOf } from "../table/spelling.js";
 import type { Cell } from "../table/table.js";
 import { assemble } from "./assemble.js";
-import { extent, type Fields, filled, hasNumber, isBlank, isComment, namesEveryNumber, textOf } from "./fields.js";
+import { extent, type Fields, filled, hasNumber, isBlank, isComment, textOf } from "./fields.js";
+import { isUnits } from "./header.js";
 import { findLayout, type Layout } from "./layout.js";
 import { badFile, checkSize, LIMITS, tooIdle } from "./limits.js";
 import { LeftOut, LineNumbers } from "./lines.js";
@@ -31,7 +32,6 @@ const TOTAL = /^(?:(?:Grand )?Totals?|Grand total|TOTAL|Sum|SUM|Summe|Gesamt|Mea
 /** These could be labels, such as South Dakota, so they count only below a total. */
 const STATISTIC = /^(?:average|median|s\.?[de]\.?|sem|st\.? ?dev|std|min|max|n|count):?$/i;
 const NOTE = /^(?:sources?|notes?|data|generated|exported|copyright|end of)\b.|^[*†©(]|: |(?:\S+ +){4}/i;
-const UNITS = /^(?:[([].*[)\]]|[^\s\d]{0,7}(?:\^?-?\d)?)$/;
 const MOST_NOTE_LINES = 200;
 const RARE = 0.01;
 
@@ -239,28 +239,6 @@ export class Grid {
 function firstValue(cells: Cells): number {
   for (let row = 0; row < cells.length; row++) if (textOf(cells.at(row)) !== "") return row;
   return -1;
-}
-
-/** A second header row, such as mm, g, °C, or dashes. One word alone could be a mistake in the first row of data. */
-function isUnits(
-  [record, ...below]: readonly Fields[],
-  numeric: readonly boolean[],
-  na: readonly string[] = [],
-): boolean {
-  if (numeric.includes(true) && !isBlank(record) && record.every((cell) => /^(?::?[-=]+:?)?$/.test(textOf(cell))))
-    return true;
-  const units = record.filter((cell, i) => numeric[i] && isWord(cell)).map(textOf);
-  // Beside a label that the rows below have too, or one like theirs, the words are values: b1, <LOD.
-  const shapeOf = (cell: Cell | null): string => textOf(cell).replace(/\d+/g, "0");
-  const isLabel = (cell: Cell | null, i: number): boolean =>
-    !numeric[i] && isWord(cell) && below.some((row) => shapeOf(row[i]) === shapeOf(cell));
-  return (
-    !units.some((unit) => na.includes(unit) || /^[<>]/.test(unit)) &&
-    !record.some(isLabel) &&
-    namesEveryNumber(record, numeric) &&
-    units.every((unit) => UNITS.test(unit)) &&
-    (units.length > 1 || /^[([]/.test(units[0]))
-  );
 }
 
 function likelyDecimal(records: readonly Fields[]): "." | "," | undefined {

@@ -1,5 +1,7 @@
 import { isNumber, isWord, parseNumber } from "../table/spelling.js";
-import { extent, type Fields, filled, isComment, textOf } from "./fields.js";
+import { extent, type Fields, filled, isBlank, isComment, namesEveryNumber, textOf } from "./fields.js";
+
+const UNITS = /^(?:[([].*[)\]]|[^\s\d]{0,7}(?:\^?-?\d)?)$/;
 
 /** A "#" on its own is a comment mark if the header has a field to spare, and otherwise a name. */
 export function uncomment(record: Fields, width: number): Fields {
@@ -74,10 +76,34 @@ export function isHeader(
   return numbers.length >= (counting ? 6 : 10) && isOrdered(numbers) && !rest.some(isOrdered);
 }
 
+/** A second header row, such as mm, g, °C, or dashes. One word alone could be a mistake in the first row of data. */
+export function isUnits(
+  [record, ...below]: readonly Fields[],
+  numeric: readonly boolean[],
+  na: readonly string[] = [],
+): boolean {
+  const texts = record.map(textOf);
+  if (numeric.includes(true) && !isBlank(record) && texts.every((text) => /^(?::?[-=]+:?)?$/.test(text))) return true;
+  const units = texts.filter((text, i) => numeric[i] && isWord(text));
+  // Beside a label that the rows below have too, or one like theirs, the words are values: b1, <LOD.
+  const isLabel = (text: string, i: number): boolean =>
+    !numeric[i] && isWord(text) && below.some((row) => patternOf(textOf(row[i])) === patternOf(text));
+  return (
+    namesEveryNumber(record, numeric) &&
+    units.every((unit) => UNITS.test(unit) && !na.includes(unit) && !/^[<>]/.test(unit)) &&
+    (units.length > 1 || /^[([]/.test(units[0])) &&
+    !texts.some(isLabel)
+  );
+}
+
+/** The same for cells that differ in their numbers alone. */
+function patternOf(cell: string): string {
+  return cell.replace(/[-+]?\d+/g, "0");
+}
+
 /** Whether most cells below differ from this one in their numbers alone, as Plot 2 does from Plot 1, and none beside it. */
 function startsSeries(texts: readonly string[], body: readonly Fields[], column: number): boolean {
   if (!/\d/.test(texts[column])) return false;
-  const patternOf = (cell: string): string => cell.replace(/[-+]?\d+/g, "0");
   const isAlike = (cell: string): boolean => patternOf(cell) === patternOf(texts[column]);
   const below = body.filter((other) => isAlike(textOf(other[column])));
   return 2 * below.length > body.length && !texts.some((text, i) => i !== column && isAlike(text));
